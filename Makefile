@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# For example: make test PYTEST_ARGS='-k migrate'
+PYTEST_ARGS ?= --numprocesses 2 --dist loadfile
+
+.PHONY: install run test lint bench generated
+
+install: .venv/installed
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[test]'
+	@touch $@
+
+run: install
+	$(BIN)/tessera serve --demo
+
+test: install
+	$(BIN)/pytest $(PYTEST_ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/python -m tests.bench
+
+# Rewrites every generated file, by running the tests that would find it stale.
+generated: install
+	$(BIN)/pytest --update-generated

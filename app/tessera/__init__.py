@@ -1,0 +1,1 @@
+"""Tessera: a store of record for the facts that benefits programs decide on."""
