@@ -1,0 +1,42 @@
+-- The roles that the login was really granted. pg_has_role alone is true for every superuser.
+create or replace function tessera_core.granted_roles() returns text[]
+language plpgsql stable
+as $$
+begin
+  return array(
+    with recursive granted (id) as (
+      select r.oid from pg_catalog.pg_roles r where r.rolname = session_user
+      union
+      select m.roleid from pg_catalog.pg_auth_members m join granted g on g.id = m.member
+    )
+    select substr(pg_get_userbyid(g.id), length('tessera_') + 1)
+    from granted g
+    where starts_with(pg_get_userbyid(g.id), 'tessera_') and pg_has_role(session_user, g.id, 'usage')
+  );
+end;
+$$;
+
+create or replace function tessera_core.is_service_login() returns boolean
+language sql stable
+as $$
+  select case
+    -- Only a superuser administers this role, and asking costs no query.
+    when pg_has_role(session_user, 'pg_database_owner', 'member with admin option')
+      then 'http' = any (tessera_core.granted_roles())
+    else pg_has_role(session_user, 'tessera_http', 'usage')
+  end
+$$;
+
+-- The service's login speaks for the bearer of a token. Any other login speaks for itself.
+create or replace function tessera_core.caller() returns tessera_core.caller
+language plpgsql stable
+as $$
+declare
+  claims constant text := current_setting('tessera.caller', true);
+begin
+  if claims <> '' and tessera_core.is_service_login() then
+    return jsonb_populate_record(null::tessera_core.caller, claims::jsonb);
+  end if;
+  return (session_user::text, tessera_core.granted_roles(), null::uuid, false, true);
+end;
+$$;

@@ -1,0 +1,46 @@
+-- The reply to a claim or a close. It is rendered from the change, so a retry gets the same one.
+create or replace function tessera_core.receipt(ctx tessera_core.context, fact_id uuid, change tessera_store.changes)
+returns jsonb
+language plpgsql stable
+as $$
+declare
+  reply constant jsonb := jsonb_build_object(
+    'fact_id', receipt.fact_id, 'version_id', change.id, 'claim_status', change.status,
+    'recorded_at', tessera_core.instant(change.recorded_at));
+begin
+  if ctx.confined_to is not null then
+    return reply;
+  end if;
+  return reply || jsonb_build_object('before', tessera_core.before(ctx.master_keys, change));
+end;
+$$;
+
+-- Every window that a change superseded, in date order, without the fields in `hidden`.
+create or replace function tessera_core.before(
+  master_keys text[], change tessera_store.changes, hidden text[] default '{}'
+) returns jsonb
+language plpgsql stable
+as $$
+begin
+  if change.begins_fact then
+    return '[]'::jsonb;
+  end if;
+  return to_jsonb(array(
+    select tessera_core.valued_window(v.valid_from, v.valid_to, (stated.content -> 'value') - hidden)
+    from tessera_core.data_key(before.master_keys, change.fact_id) k
+    join tessera_store.fact_versions v on v.fact_id = change.fact_id and v.superseded_at = change.recorded_at
+    cross join tessera_core.opened(v.stated_by, k.data_key) stated
+    order by v.valid_from
+  ));
+end;
+$$;
+
+create or replace function tessera_core.valued_window(valid_from date, valid_to date, value jsonb) returns jsonb
+language sql stable
+as $$
+  select case
+    when value is null
+      then jsonb_build_object('valid_from', valid_from, 'valid_to', valid_to, 'value', null, 'redacted', true)
+    else jsonb_build_object('valid_from', valid_from, 'valid_to', valid_to, 'value', value)
+  end
+$$;

@@ -1,0 +1,67 @@
+create or replace function tessera_core.valid_ids(ids uuid[], field text) returns uuid[]
+language plpgsql stable
+as $$
+begin
+  if cardinality(tessera_core.required(ids, field)) > 1000 then
+    perform tessera_core.fail('too_many_items', field);
+  elsif exists (select from unnest(ids) id where id is null) then
+    perform tessera_core.fail('invalid_field', field, hint => 'Give a list of UUIDs.');
+  end if;
+  return array(select given.id from unnest(ids) with ordinality given (id) group by given.id order by min(ordinality));
+end;
+$$;
+
+create or replace function tessera.persons_batch(
+  person_ids uuid[], as_of date default null, known_at timestamptz default null
+) returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read');
+  ids constant uuid[] := tessera_core.valid_ids(persons_batch.person_ids, 'person_ids');
+  day constant date := tessera_core.read_date(ctx, persons_batch.as_of);
+  known constant timestamptz := tessera_core.settle(persons_batch.known_at, ids);
+begin
+  return tessera_core.answer((
+    select json_build_object(
+      'items', coalesce(json_agg(asked.person) filter (where asked.person is not null), '[]'),
+      'unknown_ids', coalesce(json_agg(asked.id) filter (where asked.person is null), '[]'))
+    from (
+      select given.id, (
+        select to_json(whole)
+        from (
+          select p.*, facts.*
+          from tessera_core.person(ctx, given.id, day, known) p, tessera_core.facts_by_kind(ctx, p.id, day, known) facts
+        ) whole
+      ) as person
+      from unnest(ids) given (id)
+      offset 0
+    ) asked
+  ), day, known);
+end;
+$$;
+
+comment on function tessera.persons_batch is
+  'Up to 1,000 persons with their facts, in the order asked and from one snapshot. Unknown ids are listed.';
+
+create or replace function tessera.people(
+  person_ids uuid[], as_of date default null, known_at timestamptz default null
+) returns setof tessera.person_row
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read');
+  ids constant uuid[] := tessera_core.valid_ids(people.person_ids, 'person_ids');
+  day constant date := tessera_core.read_date(ctx, people.as_of);
+  known constant timestamptz := tessera_core.settle(people.known_at, ids);
+begin
+  return query
+    select p.*
+    from unnest(ids) with ordinality given (id), tessera_core.person(ctx, given.id, day, known) p
+    order by given.ordinality;
+end;
+$$;
+
+comment on function tessera.people is 'Up to 1,000 persons as rows, in the order asked.';

@@ -1,0 +1,48 @@
+create or replace function tessera.timeline(fact_id uuid, known_at timestamptz default null)
+returns setof tessera.version_row
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read');
+  fact constant tessera_core.write := tessera_core.aim_at_fact(ctx, timeline.fact_id, null, null, null);
+  known constant timestamptz := tessera_core.settle(timeline.known_at, array[fact.person_id]);
+begin
+  return query
+    select version.*
+    from tessera_core.tiles(fact.fact_id, known) tile, tessera_core.version(ctx, fact.kind, tile) version
+    order by tile.valid_from;
+end;
+$$;
+
+comment on function tessera.timeline is
+  'The versions of a fact in date order, as they were known at known_at (now by default).';
+
+create or replace function tessera.timeline_page(
+  fact_id uuid, known_at timestamptz default null, page_size integer default null, after date default null
+) returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read');
+  size constant integer := tessera_core.page_size(timeline_page.page_size);
+  fact constant tessera_core.write := tessera_core.aim_at_fact(ctx, timeline_page.fact_id, null, null, null);
+  known constant timestamptz := tessera_core.settle(timeline_page.known_at, array[fact.person_id]);
+begin
+  return tessera_core.answer(tessera_core.page(array(
+    select to_json(version)
+    from (
+      select t as tile
+      from tessera_core.tiles(fact.fact_id, known) t
+      where t.valid_from > coalesce(timeline_page.after, '-infinity')
+      order by t.valid_from
+      limit size + 1
+    ) page, tessera_core.version(ctx, fact.kind, page.tile) version
+    order by version.valid_from
+  ), size, 'valid_from'), null, known);
+end;
+$$;
+
+comment on function tessera.timeline_page is
+  'One page of tessera.timeline as JSON. after is the previous page''s next.';

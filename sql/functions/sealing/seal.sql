@@ -1,0 +1,74 @@
+create or replace function tessera_core.wrap(data_key text, master_keys text[]) returns bytea
+language sql
+as $$
+  select tessera_core.encrypt(data_key, master_keys[cardinality(master_keys)])
+$$;
+
+-- Null for a shredded key alone. A master key that was not given is an error, never a redaction.
+create or replace function tessera_core.unwrap(wrapped bytea, generation integer, master_keys text[])
+returns text
+language sql stable
+as $$
+  select case when wrapped is not null then
+    tessera_core.decrypt(wrapped, coalesce(master_keys[generation], tessera_core.absent_master_key(generation)))
+  end
+$$;
+
+create or replace function tessera_core.absent_master_key(generation integer) returns text
+language plpgsql stable
+as $$
+begin
+  perform tessera_core.fail('master_key_wrong', more => jsonb_build_object('generation', generation));
+  return null;
+end;
+$$;
+
+create or replace function tessera_core.hash_key(ctx tessera_core.context) returns text
+language sql stable
+as $$
+  select tessera_core.unwrap(ctx.hash_key, ctx.hash_key_generation, ctx.master_keys)
+$$;
+
+-- Every amount counts as 16 characters, so no amount can move the length into another block.
+create or replace function tessera_core.seal(content jsonb, data_key text) returns bytea
+language plpgsql strict
+as $$
+declare
+  plain constant text := content::text;
+  amounts constant text := concat(
+    content #>> '{value,amount}', content #>> '{value,amount_owed}',
+    content #>> '{proposed_value,amount}', content #>> '{proposed_value,amount_owed}');
+  how_many constant integer := length(amounts) - length(replace(amounts, '.', ''));
+  width constant integer := octet_length(plain) - length(amounts) + 16 * how_many;
+begin
+  return tessera_core.encrypt(plain || repeat(' ', (width + 31) / 32 * 32 - octet_length(plain)), data_key);
+end;
+$$;
+
+create or replace function tessera_core.unseal(sealed bytea, data_key text) returns jsonb
+language sql immutable
+as $$
+  select tessera_core.decrypt(sealed, data_key)::jsonb
+$$;
+
+-- One row, always. `offset 0` keeps the planner from decrypting once for each use of the column.
+create or replace function tessera_core.data_key(master_keys text[], fact_id uuid)
+returns table (data_key text)
+language sql stable
+as $$
+  select tessera_core.unwrap(k.wrapped, k.generation, data_key.master_keys)
+  from tessera_store.redaction_keys k
+  where k.fact_id = data_key.fact_id
+  offset 0
+$$;
+
+-- A change with its content unsealed: null when the key is shredded or nothing was sealed.
+create or replace function tessera_core.opened(change_id uuid, data_key text)
+returns table (change tessera_store.changes, content jsonb)
+language sql stable
+as $$
+  select c, tessera_core.unseal(c.sealed, opened.data_key)
+  from tessera_store.changes c
+  where c.id = opened.change_id
+  offset 0
+$$;

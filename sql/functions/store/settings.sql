@@ -1,0 +1,38 @@
+create or replace function tessera.readiness() returns jsonb
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+  settings tessera_store.settings;
+begin
+  select * into settings from tessera_store.settings;
+  perform tessera_core.master_keys(settings.key_fingerprints);
+  return jsonb_build_object(
+    'store_id', settings.store_id, 'time_zone', settings.time_zone, 'primary', not pg_is_in_recovery());
+end;
+$$;
+
+comment on function tessera.readiness is
+  'Names the store, and fails unless the session has its master key. It needs no role of its own.';
+
+create or replace function tessera_core.store_time_zone(name text) returns void
+language plpgsql
+as $$
+begin
+  if not exists (select from pg_catalog.pg_timezone_names z where z.name = store_time_zone.name) then
+    perform tessera_core.fail('invalid_field', 'time_zone', hint => 'Give an IANA name, such as America/Chicago.');
+  end if;
+  update tessera_store.settings set time_zone = store_time_zone.name where time_zone <> store_time_zone.name;
+end;
+$$;
+
+create or replace function tessera.set_time_zone(name text) returns jsonb
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+begin
+  perform tessera_core.require_right('administer');
+  perform tessera_core.store_time_zone(set_time_zone.name);
+  return jsonb_build_object('time_zone', set_time_zone.name, 'today', tessera_core.today(set_time_zone.name));
+end;
+$$;
+
+comment on function tessera.set_time_zone is 'Sets the time zone that decides what today is. It starts as UTC.';

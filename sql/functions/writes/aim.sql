@@ -1,0 +1,83 @@
+-- The start of every write: which fact it is about, and whose that is.
+
+-- The owner of a fact never changes, so this needs no lock. What is given of it must match.
+create or replace function tessera_core.aim_at_fact(
+  ctx tessera_core.context, fact_id uuid, kind tessera_store.kind, person_id uuid, household_id uuid
+) returns tessera_core.write
+language plpgsql stable
+as $$
+declare
+  w tessera_core.write;
+begin
+  if ctx.confined_to is not null and not tessera_core.began_fact(ctx, aim_at_fact.fact_id) then
+    perform tessera_core.fail('not_found', 'fact_id');
+  end if;
+  select f.id, f.kind, f.person_id, f.household_id, false
+  into w.fact_id, w.kind, w.person_id, w.household_id, w.begins_fact
+  from tessera_store.facts f
+  where f.id = aim_at_fact.fact_id;
+  if not found or tessera_core.is_identity(w.kind) or w.kind <> aim_at_fact.kind
+    or w.household_id is distinct from coalesce(aim_at_fact.household_id, w.household_id) then
+    perform tessera_core.fail('not_found', 'fact_id');
+  elsif w.person_id <> aim_at_fact.person_id then
+    if w.kind = 'household_member' then
+      perform tessera_core.fail('person_changed', 'person_id');
+    end if;
+    perform tessera_core.fail('not_found', 'fact_id');
+  end if;
+  return w;
+end;
+$$;
+
+create or replace function tessera_core.aim_at_new_fact(kind tessera_store.kind, person_id uuid, household_id uuid)
+returns tessera_core.write
+language plpgsql
+as $$
+declare
+  w tessera_core.write;
+begin
+  w.kind := aim_at_new_fact.kind;
+  w.fact_id := tessera_core.new_id();
+  w.begins_fact := true;
+  w.person_id := tessera_core.required(aim_at_new_fact.person_id, 'person_id');
+  if w.kind = 'household_member' then
+    w.household_id := tessera_core.required(aim_at_new_fact.household_id, 'household_id');
+  elsif aim_at_new_fact.household_id is not null then
+    perform tessera_core.fail('invalid_field', 'household_id', hint => 'Only a membership belongs to a household.');
+  end if;
+  return w;
+end;
+$$;
+
+create or replace function tessera_core.aim(
+  ctx tessera_core.context, fact_id uuid, kind tessera_store.kind, person_id uuid, household_id uuid,
+  expected_version uuid
+) returns tessera_core.write
+language plpgsql
+as $$
+declare
+  w tessera_core.write;
+begin
+  if ctx.confined_to is not null and num_nonnulls(aim.person_id, aim.household_id) > 0 then
+    perform tessera_core.require_own_case(ctx, aim.person_id, aim.household_id);
+  end if;
+  if aim.fact_id is not null then
+    w := tessera_core.aim_at_fact(ctx, aim.fact_id, aim.kind, aim.person_id, aim.household_id);
+    w.expected_version := aim.expected_version;
+  elsif aim.expected_version is not null then
+    perform tessera_core.fail('missing_field', 'fact_id', hint => 'expected_version is a version of an existing fact.');
+  else
+    w := tessera_core.aim_at_new_fact(aim.kind, aim.person_id, aim.household_id);
+  end if;
+  if ctx.confined_to is not null then
+    perform tessera_core.require_own_case(ctx, w.person_id, w.household_id);
+  end if;
+  return w;
+end;
+$$;
+
+create or replace function tessera_core.is_identity(kind tessera_store.kind) returns boolean
+language sql immutable
+as $$
+  select kind = 'person' or kind = 'household'
+$$;

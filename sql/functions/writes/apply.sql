@@ -1,0 +1,101 @@
+-- The one write path: a single claim is a batch of one. Returns the changes made, oldest first;
+-- a close that meets nothing makes none.
+create or replace function tessera_core.apply(
+  ctx tessera_core.context, writes tessera_core.write[], attempt tessera_core.attempt default null
+) returns tessera_store.changes[]
+language plpgsql set plan_cache_mode = force_generic_plan
+as $$
+declare
+  first_moment bigint;
+  made tessera_store.changes[];
+begin
+  if not ctx.holds_store then
+    perform tessera_core.lock_subjects(tessera_core.subjects_of(writes));
+  end if;
+  first_moment := tessera_core.tick(greatest(cardinality(writes), 1));
+  if cardinality(writes) = 1 then
+    made := tessera_core.record_round(ctx, writes, array[first_moment]);
+  else
+    made := tessera_core.record_rounds(ctx, writes, first_moment);
+  end if;
+  if attempt.key_digest is not null then
+    perform tessera_core.remember(ctx, attempt, array(select m.id from unnest(made) m));
+  end if;
+  return made;
+end;
+$$;
+
+create or replace function tessera_core.subjects_of(writes tessera_core.write[]) returns uuid[]
+language plpgsql immutable
+as $$
+declare
+  w tessera_core.write;
+  subjects uuid[] := '{}'::uuid[];
+begin
+  foreach w in array writes loop
+    subjects := subjects || array_remove(array[w.person_id, w.household_id, w.for_person_id], null);
+  end loop;
+  return subjects;
+end;
+$$;
+
+-- A round has at most one write for each timeline, so its writes cannot affect each other.
+-- Each keeps the moment of its place in the batch, so the result is that of sending them singly.
+create or replace function tessera_core.record_rounds(
+  ctx tessera_core.context, writes tessera_core.write[], first_moment bigint
+) returns tessera_store.changes[]
+language plpgsql
+as $$
+declare
+  round record;
+  made tessera_store.changes[] := '{}'::tessera_store.changes[];
+begin
+  for round in
+    select array_agg(writes[turn.place] order by turn.place) as writes,
+      array_agg(first_moment + turn.place - 1 order by turn.place) as moments
+    from (
+      select w.ordinality::integer as place, row_number() over (
+        partition by w.person_id, w.household_id, case when w.kind <> 'household_member' then w.fact_id end
+        order by w.ordinality) as number
+      from unnest(writes) with ordinality w
+    ) turn
+    group by turn.number
+    order by turn.number
+  loop
+    made := made || tessera_core.record_round(ctx, round.writes, round.moments);
+  end loop;
+  return array(select m from unnest(made) m order by m.recorded_at);
+end;
+$$;
+
+create or replace function tessera_core.record_round(
+  ctx tessera_core.context, writes tessera_core.write[], moments bigint[]
+) returns tessera_store.changes[]
+language plpgsql
+as $$
+declare
+  w tessera_core.write;
+  -- Even a statement that finds nothing to do has to be started, so the rarer ones are skipped.
+  any_begins boolean := false;
+  any_identity boolean := false;
+  any_entangled boolean := false;
+  made tessera_store.changes[];
+begin
+  foreach w in array writes loop
+    any_begins := any_begins or w.begins_fact;
+    any_identity := any_identity or tessera_core.is_identity(w.kind);
+    any_entangled := any_entangled or num_nonnulls(w.household_id, w.for_person_id, w.expected_version) > 0;
+  end loop;
+  perform tessera_core.require_no_conflict(writes, any_entangled);
+  if any_identity then
+    perform tessera_core.add_subjects(writes, moments);
+    perform tessera_core.index_identities(ctx, writes);
+  end if;
+  if any_begins then
+    perform tessera_core.add_facts(ctx, writes);
+  end if;
+  made := tessera_core.add_changes(ctx, writes, moments);
+  perform tessera_core.retile(made);
+  return made;
+end;
+$$;
