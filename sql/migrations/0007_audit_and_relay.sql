@@ -1,0 +1,36 @@
+create table tessera_store.access_log (
+  id uuid primary key,
+  recorded_at timestamptz not null,
+  resource_id uuid,
+  action text not null,
+  resource text not null,
+  user_role tessera_store.author_type not null,
+  caller text not null,
+  login text not null,
+  detail jsonb not null
+);
+create index access_log_of_resource on tessera_store.access_log (resource_id)
+where resource_id is not null;
+comment on table tessera_store.access_log is
+  'What an auditor must see although it changed no fact, such as a search, an export or a hold.';
+comment on column tessera_store.access_log.detail is 'Ids, codes and counts, never a value.';
+
+create trigger append_only before update or delete or truncate on tessera_store.access_log
+for each statement execute function tessera_store.refuse();
+
+create table tessera_store.subscriptions (
+  name text primary key,
+  event_types text[],
+  position bigint not null,
+  advanced_at timestamptz,
+  leased_to uuid,
+  leased_until timestamptz,
+  failing_since timestamptz,
+  failure text
+) with (fillfactor = 10);
+comment on table tessera_store.subscriptions is
+  'How far each relay has delivered the feed. Destinations and their secrets are never stored.';
+comment on column tessera_store.subscriptions.event_types is 'The types that it wants; null for all.';
+comment on column tessera_store.subscriptions.position is 'Every wanted event up to here has been delivered.';
+comment on column tessera_store.subscriptions.leased_to is
+  'The one relay that may deliver until leased_until. Any other stands by.';
