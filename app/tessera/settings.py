@@ -29,6 +29,8 @@ class Settings:
     time_zone: str | None = None
     home: Path = field(default_factory=lambda: _own_folder("/var/lib", "XDG_DATA_HOME", ".local/share"))
     cache: Path = field(default_factory=lambda: _own_folder("/var/cache", "XDG_CACHE_HOME", ".cache"))
+    postgres_version: int | None = None
+    postgres_port: int | None = None
 
     # The service.
     token_secret: str | None = field(default=None, repr=False)
@@ -60,7 +62,7 @@ def variable_for(name: str) -> str:
 
 
 def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
-    """Read the environment. A local store's files fill in its address and keys; an external one's never do."""
+    """Read the environment. Only a local store takes its address and keys from files."""
     given: dict[str, Any] = {}
     for setting in fields(Settings):
         text = environment.get(variable_for(setting.name), "").strip()

@@ -1,0 +1,35 @@
+"""`tessera token`."""
+
+from dataclasses import replace
+from uuid import UUID
+
+import click
+
+from tessera.settings import load_settings
+
+ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward")
+
+
+@click.command()
+@click.option(
+    "--role", "roles", type=click.Choice(ROLES), multiple=True, required=True, help="May be repeated."
+)
+@click.option("--sub", required=True, help="Who holds it: the name that their changes will carry.")
+@click.option("--household", type=click.UUID, help="An applicant's own household.")
+def token(roles: tuple[str, ...], sub: str, household: UUID | None) -> None:
+    """Print a locally signed token, and nothing else."""
+    from tessera.tokens import mint
+
+    from tessera.local.files import local_token_secret
+
+    if not sub.strip():
+        raise click.BadParameter("it must not be empty.", param_hint="--sub")
+    if "applicant" in roles and household is None:
+        raise click.UsageError("An applicant's token needs --household.")
+    settings = load_settings()
+    if settings.is_local:
+        settings = replace(settings, token_secret=local_token_secret(settings))
+    click.echo(mint(settings, sub=sub, roles=roles, household_id=household))
+
+
+commands = [token]
