@@ -37,6 +37,8 @@ class Settings:
     audience: str = "tessera"
     workers: int = min(os.cpu_count() or 1, 4)
     pool_size: int = 8
+    pool_timeout: float = 2.0
+    prepared_statements: bool = True
 
     # Client commands.
     url: str = "http://127.0.0.1:8000"

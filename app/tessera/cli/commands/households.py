@@ -1,0 +1,86 @@
+"""Households and their memberships."""
+
+import click
+
+from tessera.cli.declare import RouteCommand, body
+from tessera.cli.display import table
+from tessera.cli.flags import AUTHOR, CLAIM, CLOSE, EXTERNAL_ID, ORIGIN, PAGING, REASON, WHEN, clearing
+from tessera.cli.views import show_full_household, show_household, show_recorded
+
+_DETAILS = (body("--name", "What the agency calls it."), EXTERNAL_ID)
+_CLEAR, _send_nulls = clearing("name", "external-id")
+_MEMBERSHIP = (
+    body("PERSON", name="person_id"),
+    body(
+        "--relationship",
+        "To the head, such as self or child.",
+        name="value.relationship",
+        required=True,
+        metavar="CODE",
+    ),
+    body("--participation", "Default: participating.", name="value.participation", metavar="CODE"),
+    body("--custody-share", "A fraction, from 0 to 1.", name="value.custody_share", metavar="NUMBER"),
+)
+
+commands = [
+    click.Group("household", help="Add, read and change households and their members."),
+    RouteCommand(
+        "household create",
+        "POST /v1/households",
+        "Add a household.",
+        _DETAILS,
+        ORIGIN,
+        AUTHOR,
+        show=show_household,
+    ),
+    RouteCommand(
+        "household list",
+        "GET /v1/households",
+        "List households.",
+        WHEN,
+        PAGING,
+        show=table(
+            id="id", name="name", external_id="external_id", members=lambda item: len(item["members"])
+        ),
+    ),
+    RouteCommand(
+        "household show",
+        "GET /v1/households/{household_id}",
+        "Show a household and its members.",
+        WHEN,
+        show=show_household,
+    ),
+    RouteCommand(
+        "household full",
+        "GET /v1/households/{household_id}/full",
+        "Show a household with each member's facts.",
+        WHEN,
+        show=show_full_household,
+    ),
+    RouteCommand(
+        "household update",
+        "PATCH /v1/households/{household_id}",
+        "Change a household's name or external id.",
+        _DETAILS,
+        _CLEAR,
+        REASON,
+        AUTHOR,
+        show=show_household,
+        prepare=_send_nulls,
+    ),
+    RouteCommand(
+        "household claim-member",
+        "POST /v1/households/{household_id}/members/claims",
+        "Add a member, or correct a membership with --fact.",
+        _MEMBERSHIP,
+        CLAIM,
+        show=show_recorded,
+    ),
+    RouteCommand(
+        "household close-member",
+        "DELETE /v1/households/{household_id}/members/claims/{fact_id}",
+        "End a membership from a date.",
+        CLOSE,
+        show=show_recorded,
+    ),
+]

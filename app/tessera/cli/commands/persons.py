@@ -1,0 +1,54 @@
+"""Persons."""
+
+import click
+
+from tessera.cli.declare import RouteCommand, body
+from tessera.cli.display import table
+from tessera.cli.flags import AUTHOR, EXTERNAL_ID, ORIGIN, PAGING, REASON, SSN, WHEN, WHEN_IN_BODY, clearing
+from tessera.cli.views import name_of, show_persons_with_facts
+
+_DETAILS = (body("--date-of-birth", "Such as 1990-04-23.", metavar="DATE"), SSN, EXTERNAL_ID)
+_PERSONS = table(
+    id="id", name=name_of, born="date_of_birth", external_id="external_id", household="household_id"
+)
+_CLEAR, _send_nulls = clearing("date-of-birth", "ssn", "external-id")
+
+commands = [
+    click.Group("person", help="Add, find and change persons."),
+    RouteCommand(
+        "person create",
+        "POST /v1/persons",
+        "Add a person.",
+        body("--first-name", "The given name.", required=True),
+        body("--last-name", "The family name.", required=True),
+        _DETAILS,
+        ORIGIN,
+        AUTHOR,
+    ),
+    RouteCommand("person list", "GET /v1/persons", "List persons.", WHEN, PAGING, show=_PERSONS),
+    RouteCommand("person show", "GET /v1/persons/{person_id}", "Show a person.", WHEN),
+    RouteCommand(
+        "person update",
+        "PATCH /v1/persons/{person_id}",
+        "Change a person's identity.",
+        body("--first-name", "The given name."),
+        body("--last-name", "The family name."),
+        _DETAILS,
+        _CLEAR,
+        REASON,
+        AUTHOR,
+        prepare=_send_nulls,
+    ),
+    RouteCommand(
+        "person search", "POST /v1/persons/search", "Find persons.", EXTERNAL_ID, show=_PERSONS, keyed=False
+    ),
+    RouteCommand(
+        "person batch",
+        "POST /v1/persons/batch",
+        "Show several persons with their facts.",
+        body("PERSONS", name="person_ids", nargs=-1, required=True),
+        WHEN_IN_BODY,
+        show=show_persons_with_facts,
+        keyed=False,
+    ),
+]

@@ -1,0 +1,91 @@
+"""Flags that many commands share. The service checks their values, so that each rule lives once."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tessera.cli.declare import Field, Request, body, option, query
+
+
+def _read_author(
+    context: click.Context, parameter: click.Parameter, text: str | None
+) -> dict[str, str] | None:
+    if text is None:
+        return None
+    author_type, _, name = text.partition(":")
+    member = {"worker": "sub", "applicant": "household_id"}.get(author_type)
+    if text != "system" and not (member and name):
+        raise click.BadParameter("must be worker:SUB, applicant:HOUSEHOLD or system.")
+    return {"author_type": author_type} | ({member: name} if member else {})
+
+
+def _read_ssn(context: click.Context, parameter: click.Parameter, text: str | None) -> Any:
+    if text != "-":
+        return text
+    return (
+        click.prompt("SSN", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline().strip()
+    )
+
+
+def clearing(*names: str) -> tuple[Field, Callable[[Request], None]]:
+    """A patch's `--clear FIELD`, and the `prepare` that sends those fields as null."""
+
+    def send_nulls(request: Request) -> None:
+        assert request.body is not None
+        for flag in request.options.get("clear", ()):
+            if request.body.setdefault(flag.replace("-", "_"), None) is not None:
+                raise click.UsageError(f"Give --{flag} or --clear {flag}, not both.")
+
+    return option(
+        "--clear", "Remove a field; repeatable.", type=click.Choice(names), multiple=True
+    ), send_nulls
+
+
+_AS_OF_HELP = "The date asked about. Default: today."
+_KNOWN_AT_HELP = "Answer as the store knew it then, such as 2026-04-01T12:00:00Z."
+
+AS_OF = query("--as-of", _AS_OF_HELP, metavar="DATE")
+KNOWN_AT = query("--known-at", _KNOWN_AT_HELP, metavar="TIME")
+WHEN = (AS_OF, KNOWN_AT)
+WHEN_IN_BODY = (
+    body("--as-of", _AS_OF_HELP, metavar="DATE"),
+    body("--known-at", _KNOWN_AT_HELP, metavar="TIME"),
+)
+PAGING = (
+    query("--limit", "The most items in a page.", type=int),
+    query("--after", "Go on from an earlier page.", metavar="CURSOR"),
+    option("--all", "Read every page.", is_flag=True),
+)
+
+AUTHOR = body("--author", "For a service: worker:SUB, applicant:HOUSEHOLD or system.", callback=_read_author)
+ORIGIN = body("--origin", "For a service: the process that this comes from.")
+REASON = body("--reason", "Why, such as late_report.", metavar="CODE")
+EXTERNAL_ID = body("--external-id", "Its id in another system.")
+SSN = body("--ssn", "Give - to type it unseen or pipe it in.", callback=_read_ssn)
+_REPORTED_ON = body("--reported-on", "When the agency was told.", metavar="DATE")
+_EXPECTED_VERSION = body("--expected-version", "Refuse if this version has been superseded.", metavar="ID")
+
+CLAIM = (
+    body("--from", "The first day that it holds.", name="valid_from", required=True, metavar="DATE"),
+    body("--to", "The first day that it no longer holds. Default: open.", name="valid_to", metavar="DATE"),
+    body("--source", "How it is known, such as employer.", required=True, metavar="CODE"),
+    body("--fact", "The fact to correct. Default: a new fact.", name="fact_id", metavar="ID"),
+    body("--verified/--unverified", "Whether a worker has verified it. Default: verified."),
+    REASON,
+    _REPORTED_ON,
+    body("--note", "Free text, sealed with the value."),
+    body("--evidence-ref", "Where the evidence is kept."),
+    _EXPECTED_VERSION,
+    ORIGIN,
+    AUTHOR,
+)
+CLOSE = (
+    query("--as-of", "The first day without the fact. Default: today.", metavar="DATE"),
+    query("--until", "The day that the fact resumes. Default: never.", metavar="DATE"),
+    REASON,
+    _REPORTED_ON,
+    _EXPECTED_VERSION,
+    AUTHOR,
+)

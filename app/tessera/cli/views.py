@@ -1,0 +1,89 @@
+"""How facts, persons and households are shown."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tessera.cli.display import Column, cell, indented, record, rows
+
+FACT_LISTS = ("income", "assets", "expenses", "addresses")
+# A value's fields that speak for themselves, in reading order. The rest are shown with their names.
+_HEADLINE = (
+    *("income_type", "asset_type", "expense_type", "address_type", "relationship"),
+    *("amount", "frequency", "line1", "line2", "city", "state", "zip"),
+)
+
+
+def value_of(version: dict[str, Any]) -> str:
+    value = version.get("value")
+    if value is None:
+        return "(redacted)"
+    rest = {name: part for name, part in value.items() if name not in _HEADLINE}
+    headline = " ".join(cell(value[name]) for name in _HEADLINE if name in value)
+    return f"{headline} ({cell(rest)})" if headline and rest else headline or cell(rest)
+
+
+def end_of(window: dict[str, Any]) -> str:
+    return window["valid_to"] or "open"
+
+
+def name_of(person: dict[str, Any]) -> str:
+    return "(redacted)" if person["redacted"] else f"{person['first_name']} {person['last_name']}"
+
+
+def author_of(version: dict[str, Any]) -> str:
+    author = version["provenance"].get("author") or {}
+    return str(author.get("sub") or author.get("author_type", ""))
+
+
+WINDOW: dict[str, Column] = {"from": "valid_from", "to": end_of}
+PROVENANCE: dict[str, Column] = {
+    "status": "provenance.status",
+    "source": "provenance.source",
+    "by": author_of,
+}
+VERSION: dict[str, Column] = {"fact": "fact_id", **WINDOW, "value": value_of, **PROVENANCE}
+MEMBER: dict[str, Column] = {
+    "membership": "fact_id",
+    "person": "person_id",
+    "relationship": lambda member: member["relationship"] or "(redacted)",
+    **WINDOW,
+    "status": "provenance.status",
+}
+
+
+def show_recorded(reply: dict[str, Any] | None) -> Iterator[str]:
+    """The outcome of a claim or close."""
+    if reply is None:
+        yield "Closed."
+        return
+    yield from record({name: part for name, part in reply.items() if name != "before"})
+    if reply["claim_status"] == "proposed":
+        yield "\nThis is a proposal: nothing changes until a worker accepts it."
+    elif reply.get("before"):
+        yield "\nSuperseded:"
+        yield from indented(rows(reply["before"], {**WINDOW, "value": value_of}))
+
+
+def show_household(household: dict[str, Any]) -> Iterator[str]:
+    yield from record({name: part for name, part in household.items() if name != "members"})
+    if household["members"]:
+        yield ""
+        yield from rows(household["members"], MEMBER)
+
+
+def show_full_household(household: dict[str, Any]) -> Iterator[str]:
+    yield from show_household(household)
+    for member in household["members"]:
+        yield from _person_with_facts(member["person"] | {name: member[name] for name in FACT_LISTS})
+
+
+def show_persons_with_facts(reply: dict[str, Any]) -> Iterator[str]:
+    yield from record({name: part for name, part in reply.items() if name != "items"})
+    for person in reply["items"]:
+        yield from _person_with_facts(person)
+
+
+def _person_with_facts(person: dict[str, Any]) -> Iterator[str]:
+    yield f"\n{cell(name_of(person))}  {cell(person['id'])}"
+    versions = [version for name in FACT_LISTS for version in person[name]]
+    yield from indented(rows(versions, {"kind": "kind", **VERSION}))

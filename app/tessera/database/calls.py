@@ -1,0 +1,158 @@
+"""Calls to the store's public functions: one prepared statement and one round trip each.
+
+Arguments travel as untyped text, so the function's own signature gives them their types. A tuple is an
+array; a list, dict or struct is JSON; None is left out, so the function's default holds.
+"""
+
+from collections.abc import AsyncGenerator, Generator, Mapping
+from contextlib import aclosing, closing
+from functools import lru_cache
+from types import TracebackType
+from typing import Any, Self
+
+import msgspec
+import psycopg
+from psycopg import sql
+
+from tessera.database.errors import problem_from
+from tessera.database.pool import Pool, connection_options
+from tessera.settings import Settings
+
+_encode_json = msgspec.json.Encoder().encode
+
+
+@lru_cache(maxsize=2048)
+def _statement(function: str, names: tuple[str, ...]) -> bytes:
+    arguments = sql.SQL(", ").join(
+        sql.SQL("{} => ${}").format(sql.Identifier(name), place) for place, name in enumerate(names, 3)
+    )
+    # Bound in the call's own statement, the key and the caller end with it: safe behind a pooler.
+    template = sql.SQL(
+        "select {}({})::text from set_config('tessera.master_key', $1, true) as master_key,"
+        " set_config('tessera.caller', $2, true) as caller"
+    )
+    return template.format(sql.Identifier("tessera", function), arguments).as_bytes()
+
+
+def _as_text(argument: Any) -> str:
+    if isinstance(argument, str):
+        return argument
+    if isinstance(argument, dict | list | msgspec.Struct | msgspec.Raw):
+        return _encode_json(argument).decode()
+    if isinstance(argument, tuple):
+        items = (_as_text(item).replace("\\", "\\\\").replace('"', '\\"') for item in argument)
+        return "{" + ",".join(f'"{item}"' for item in items) + "}"
+    return str(argument)
+
+
+def build_call(
+    function: str, arguments: Mapping[str, Any], master_key: str, caller: str
+) -> tuple[bytes, list[str]]:
+    """The statement and its parameters, for a raw cursor."""
+    names, parameters = [], [master_key, caller]
+    for name, argument in arguments.items():
+        if argument is not None:
+            names.append(name)
+            parameters.append(_as_text(argument))
+    return _statement(function, tuple(names)), parameters
+
+
+def _reply_of(cursor: psycopg.RawCursor[Any] | psycopg.AsyncRawCursor[Any]) -> bytes:
+    assert cursor.pgresult is not None
+    return cursor.pgresult.get_value(0, 0) or b"null"
+
+
+class AsyncDatabase:
+    """The service's way in. `caller` is a verified token's JSON, or empty for the login's own grants."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.pool = Pool(settings)
+        self._master_key = settings.require("master_key")
+
+    async def call(self, function: str, arguments: Mapping[str, Any], caller: str = "") -> bytes:
+        """The function's JSON, untouched. Raises Problem."""
+        statement, parameters = build_call(function, arguments, self._master_key, caller)
+        try:
+            connection = await self.pool.take()
+            try:
+                return _reply_of(await psycopg.AsyncRawCursor(connection).execute(statement, parameters))
+            finally:
+                await self.pool.putconn(connection)
+        except psycopg.Error as error:
+            raise problem_from(error) from error
+
+    async def stream(
+        self, function: str, arguments: Mapping[str, Any], caller: str = ""
+    ) -> AsyncGenerator[str, None]:
+        """Each row of a set-returning function, as text, from one snapshot."""
+        statement, parameters = build_call(function, arguments, self._master_key, caller)
+        try:
+            connection = await self.pool.take()
+            try:
+                rows: Any = psycopg.AsyncRawCursor(connection).stream(statement, parameters)
+                async with aclosing(rows):
+                    async for (row,) in rows:
+                        yield row
+            finally:
+                await self.pool.putconn(connection)
+        except psycopg.Error as error:
+            raise problem_from(error) from error
+
+
+class Database:
+    """An operator command's way in: one connection in autocommit, opened again when it was lost.
+
+    With no `caller`, the login's own grants count.
+    """
+
+    def __init__(self, settings: Settings, caller: str = "") -> None:
+        self._url = settings.require("database_url")
+        self._options = connection_options(settings)
+        self._master_key = settings.require("master_key")
+        self._caller = caller
+        self._connection: psycopg.Connection[Any] | None = None
+
+    @property
+    def connection(self) -> psycopg.Connection[Any]:
+        """For COPY, and for several calls in one `connection.transaction()`."""
+        if self._connection is None or self._connection.closed:
+            try:
+                self._connection = psycopg.connect(self._url, **self._options)
+            except psycopg.Error as error:
+                raise problem_from(error) from error
+        return self._connection
+
+    def call_raw(self, function: str, /, **arguments: Any) -> bytes:
+        """The function's JSON, untouched. Raises Problem."""
+        statement, parameters = build_call(function, arguments, self._master_key, self._caller)
+        try:
+            return _reply_of(psycopg.RawCursor(self.connection).execute(statement, parameters))
+        except psycopg.Error as error:
+            raise problem_from(error) from error
+
+    def call(self, function: str, /, **arguments: Any) -> Any:
+        """The function's JSON, decoded. Raises Problem."""
+        return msgspec.json.decode(self.call_raw(function, **arguments))
+
+    def stream(self, function: str, /, **arguments: Any) -> Generator[str, None, None]:
+        """Each row of a set-returning function, as text, from one snapshot."""
+        statement, parameters = build_call(function, arguments, self._master_key, self._caller)
+        try:
+            rows: Any = psycopg.RawCursor(self.connection).stream(statement, parameters)
+            with closing(rows):
+                for (row,) in rows:
+                    yield row
+        except psycopg.Error as error:
+            raise problem_from(error) from error
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

@@ -1,0 +1,67 @@
+"""The service's connections: a bounded wait for one, and never one that the server has closed."""
+
+import select
+from typing import Any
+
+from psycopg import AsyncConnection
+from psycopg.conninfo import conninfo_to_dict
+from psycopg_pool import AsyncConnectionPool, PoolTimeout
+
+from tessera.problems import problem
+from tessera.settings import Settings
+
+# Past this many waiting requests for each connection, the next is refused at once.
+_WAITERS_PER_CONNECTION = 64
+# The pool's pauses between attempts to connect double. Giving up early makes the next request try afresh.
+_RECONNECT_SECONDS = 1.0
+# What libpq is told unless the URL says otherwise. The timeouts make a vanished server an error.
+_LIBPQ_DEFAULTS = {
+    "application_name": "tessera",
+    "connect_timeout": 5,
+    "keepalives_idle": 30,
+    "tcp_user_timeout": 30_000,
+}
+
+
+def connection_options(settings: Settings) -> dict[str, Any]:
+    in_url = conninfo_to_dict(settings.require("database_url"))
+    return {name: value for name, value in _LIBPQ_DEFAULTS.items() if name not in in_url} | {
+        "autocommit": True,
+        "client_encoding": "utf8",
+        "prepare_threshold": 0 if settings.prepared_statements else None,
+    }
+
+
+class Pool(AsyncConnectionPool[AsyncConnection[Any]]):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            settings.require("database_url"),
+            kwargs=connection_options(settings),
+            min_size=1,
+            max_size=settings.pool_size,
+            timeout=settings.pool_timeout,
+            max_waiting=settings.pool_size * _WAITERS_PER_CONNECTION,
+            reconnect_timeout=_RECONNECT_SECONDS,
+            open=False,
+        )
+
+    async def take(self) -> AsyncConnection[Any]:
+        """A live connection, to be given back with `putconn`."""
+        while True:
+            try:
+                connection = await self.getconn()
+            except PoolTimeout:
+                if self.get_stats()["pool_size"] < self.max_size:
+                    raise problem("database_unavailable") from None
+                raise
+            if not _was_dropped(connection):
+                return connection
+            await connection.close()
+            await self.putconn(connection)
+
+
+def _was_dropped(connection: AsyncConnection[Any]) -> bool:
+    # An idle connection has nothing to read but the server's goodbye. Looking costs no round trip.
+    watch = select.poll()
+    watch.register(connection.pgconn.socket, select.POLLIN)
+    return bool(watch.poll(0))

@@ -1,0 +1,72 @@
+"""The ASGI application. Litestar routes, serves static files and runs the lifespan."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+import litestar
+from litestar import Litestar, Request
+from litestar.exceptions import HTTPException
+from litestar.handlers import ASGIRouteHandler
+from litestar.types import Receive, Scope, Send
+
+from tessera.http.exchange import exchange, record, request_id_of
+from tessera.http.responses import Response, problem_response
+from tessera.http.routing import Route, all_mounts, all_routes
+from tessera.http.service import Service
+from tessera.logs import capture_library_logs, describe
+from tessera.problems import problem
+from tessera.settings import Settings, load_settings
+
+_CODE_BY_STATUS = {400: "malformed_request", 404: "no_such_route", 405: "method_not_allowed"}
+
+
+def create_app(settings: Settings | None = None) -> Litestar:
+    capture_library_logs()
+    service = Service(settings or load_settings())
+    by_path: dict[str, dict[str, Route]] = defaultdict(dict)
+    for route in all_routes():
+        if by_path[route.path].setdefault(route.method, route) is not route:
+            raise ValueError(f"{route.label} is declared twice.")
+    return Litestar(
+        [*(_path_handler(service, path, routes) for path, routes in by_path.items()), *all_mounts()],
+        lifespan=[lambda _: service.running()],
+        exception_handlers={Exception: partial(_outside_routes, service)},
+        # Litestar's own would log paths and error messages, and load its pages from other hosts.
+        logging_config=None,
+        openapi_config=None,
+    )
+
+
+def _path_handler(service: Service, path: str, routes: dict[str, Route]) -> ASGIRouteHandler:
+    allow = {"allow": ", ".join(routes)}
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        route = routes.get(str(scope.get("method")))
+        if route is None:
+            raise HTTPException(status_code=405, headers=allow)
+        await exchange(service, route, scope, receive, send)
+
+    return litestar.asgi(path, copy_scope=False)(handle)
+
+
+def _outside_routes(
+    service: Service, request: Request[Any, Any, Any], error: Exception
+) -> litestar.Response[bytes]:
+    """The problem for a request that reached no route."""
+    status, headers = (
+        (error.status_code, error.headers or {}) if isinstance(error, HTTPException) else (500, {})
+    )
+    refusal = problem(_CODE_BY_STATUS.get(status, "internal_error"))
+    request_id = request_id_of(dict(request.scope["headers"])).decode()
+    notes = {"request_id": request_id, "code": refusal.code}
+    if refusal.status == 500:
+        notes |= {"level": "error", **describe(error)}
+    record(service, "*", "*", refusal.status, 0.0, notes)
+    response: Response[Any] = problem_response(refusal, request_id)
+    return litestar.Response(
+        response.body,
+        status_code=refusal.status,
+        media_type=response.media_type,
+        headers={**headers, "cache-control": "no-store", "x-request-id": request_id},
+    )

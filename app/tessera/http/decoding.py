@@ -1,0 +1,135 @@
+"""Strict decoding of bodies and query strings. A refusal names the field and never repeats its value."""
+
+import codecs
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+from urllib.parse import parse_qsl
+
+import msgspec
+from msgspec import inspect
+
+from tessera.http.complaints import complaint, field_problem, quotable
+from tessera.problems import Problem, problem
+
+_NUL_ESCAPE = b"\\u0000"
+_HAS_NUL = "must not contain a NUL character"
+_MAX_PARAMETERS = 100
+
+
+class BodyDecoder:
+    """Decodes a body as a struct. With `Struct | None`, the body may be left out."""
+
+    def __init__(self, annotation: Any) -> None:
+        self.required = type(None) not in get_args(annotation)
+        self.struct = annotation if self.required else get_args(annotation)[0]
+        self._decode = msgspec.json.Decoder(self.struct).decode
+
+    def __call__(self, body: bytes) -> Any:
+        if not body and not self.required:
+            return None
+        body = body.removeprefix(codecs.BOM_UTF8)
+        try:
+            data = self._decode(body)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            _require_json(body)
+            raise complaint(str(error)) from None
+        # PostgreSQL's text cannot hold a NUL.
+        if _NUL_ESCAPE in body and (field := _field_with_nul(_require_json(body))):
+            raise field_problem(field, _HAS_NUL)
+        return data
+
+
+def _require_json(body: bytes) -> Any:
+    try:
+        # Numbers are left unread: one that is out of range is still JSON.
+        return msgspec.json.Decoder(float_hook=len).decode(body)
+    except msgspec.ValidationError:
+        return None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise problem("malformed_body") from None
+
+
+def _field_with_nul(document: Any) -> str | None:
+    unread = [("", document)]
+    while unread:
+        path, item = unread.pop()
+        if isinstance(item, str) and "\0" in item:
+            return path.lstrip(".")
+        if isinstance(item, dict):
+            unread += ((f"{path}.{quotable(name) or '*'}", member) for name, member in item.items())
+            unread += ((path, name) for name in item)
+        elif isinstance(item, list):
+            unread += ((f"{path}[{index}]", member) for index, member in enumerate(item))
+    return None
+
+
+class QueryDecoder:
+    """Decodes a query string as a struct. With no struct, every parameter is unknown.
+
+    msgspec's lax mode would read `null` as absent and `2026` as an instant, so text is converted here.
+    """
+
+    def __init__(self, struct: type[msgspec.Struct] | None) -> None:
+        self.struct = struct
+        self.fields: tuple[inspect.Field, ...] = ()
+        if struct is not None:
+            described = inspect.type_info(struct)
+            assert isinstance(described, inspect.StructType)
+            self.fields = described.fields
+        self._readers = {field.encode_name: _reader_for(field.type) for field in self.fields}
+        # The store's errors name its arguments, and callers know some of those by another name.
+        self.public_names = {f.name: f.encode_name for f in self.fields if f.name != f.encode_name}
+
+    def __call__(self, query_string: bytes) -> Any:
+        given = self._read(query_string) if query_string else {}
+        if self.struct is None:
+            return None
+        try:
+            return msgspec.convert(given, self.struct)
+        except msgspec.ValidationError as error:
+            raise complaint(str(error)) from None
+
+    def _read(self, query_string: bytes) -> dict[str, Any]:
+        try:
+            pairs = parse_qsl(
+                query_string.decode(), keep_blank_values=True, errors="strict", max_num_fields=_MAX_PARAMETERS
+            )
+        except ValueError:
+            raise problem("invalid_field", "the query string is too long or is not UTF-8") from None
+        given = {}
+        for name, text in pairs:
+            if name not in self._readers:
+                raise self._unknown(name)
+            if name in given:
+                raise field_problem(name, "is given more than once")
+            if "\0" in text:
+                raise field_problem(name, _HAS_NUL)
+            given[name] = self._readers[name](text)
+        return given
+
+    def _unknown(self, name: str) -> Problem:
+        hint = f"This route takes {', '.join(self._readers) or 'no query parameters'}."
+        if field := quotable(name):
+            return problem("unknown_field", f"{field} is not a known parameter", hint, field=field)
+        return problem("unknown_field", "the request has an unknown parameter", hint)
+
+
+def _reader_for(kind: inspect.Type) -> Callable[[str], Any]:
+    """Text that does not fit is passed on unchanged, for msgspec to refuse."""
+    match kind:
+        case inspect.Metadata(type=inner) | inspect.UnionType(types=(inner, *_)):
+            return _reader_for(inner)
+        case inspect.IntType():
+            return lambda text: int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else text
+        case inspect.FloatType():
+            return lambda text: float(text) if re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text) else text
+        case inspect.BoolType():
+            return lambda text: {"true": True, "false": False}.get(text, text)
+        case inspect.DateTimeType():
+            # An offset's + that was not escaped arrives as a space.
+            return lambda text: re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", text)
+        case inspect.VarTupleType(item_type=item_type):
+            read_item = _reader_for(item_type)
+            return lambda text: [read_item(item) for item in text.split(",")]
+    return str

@@ -1,0 +1,1 @@
+"""One module a topic. Importing a module registers its routes and tasks."""

@@ -1,0 +1,52 @@
+"""The API's own description. Swagger UI comes from an installed package, so the page works offline."""
+
+from functools import cache
+from importlib.metadata import distribution
+
+import litestar
+import msgspec
+from litestar.static_files import create_static_files_router
+
+from tessera.http.openapi import openapi_document
+from tessera.http.routing import mount
+
+_ASSETS = str(distribution("swagger-ui-py").locate_file("swagger_ui/static"))
+_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>Tessera API</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="/docs/assets/swagger-ui.css">
+<div id="api"></div>
+<script src="/docs/assets/swagger-ui-bundle.js"></script>
+<script src="/docs/start.js"></script>
+</html>
+"""
+_START = 'SwaggerUIBundle({url: "/openapi.json", dom_id: "#api", validatorUrl: null});\n'
+
+
+@cache
+def _encoded_document() -> bytes:
+    return msgspec.json.encode(openapi_document())
+
+
+@litestar.get("/openapi.json", media_type="application/json")
+async def document() -> bytes:
+    return _encoded_document()
+
+
+@litestar.get("/docs", media_type="text/html", response_headers={"content-security-policy": _POLICY})
+async def page() -> str:
+    return _PAGE
+
+
+@litestar.get("/docs/start.js", media_type="text/javascript")
+async def start_script() -> str:
+    return _START
+
+
+mount(document)
+mount(page)
+mount(start_script)
+mount(create_static_files_router("/docs/assets", [_ASSETS], name="docs-assets"))

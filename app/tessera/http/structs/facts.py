@@ -1,0 +1,89 @@
+"""Claims, closes and versions: the same for every kind of fact but for the value."""
+
+from datetime import date
+from typing import Annotated, Any, Generic, TypeVar
+from uuid import UUID
+
+from msgspec import Meta, field
+
+from tessera.http.structs.common import Author, Code, Instant, KnownAt, PageSize, Provenance, Shape
+from tessera.http.structs.values import Membership
+
+V = TypeVar("V")
+AnyValue = dict[str, Any]
+
+
+class Claim(Shape, Generic[V]):
+    """What holds over [valid_from, valid_to). It corrects the fact `fact_id`, or begins a new one."""
+
+    valid_from: date
+    value: V
+    source: Code
+    fact_id: UUID | None = None
+    valid_to: date | None = None
+    origin: str | None = None
+    author: Author | None = None
+    verified: bool | None = None
+    reason: Code | None = None
+    reported_on: date | None = None
+    note: str | None = None
+    evidence_ref: str | None = None
+    expected_version: UUID | None = None
+
+
+class MemberClaim(Claim[Membership], kw_only=True):
+    """A claim that a person belongs to the household."""
+
+    person_id: UUID
+
+
+class CloseWindow(Shape):
+    close_date: (
+        Annotated[date, Meta(description="The first day without the fact. Default: today.")] | None
+    ) = field(default=None, name="as_of")
+    until: Annotated[date, Meta(description="The day that the fact resumes. Default: never.")] | None = None
+
+
+class CloseDetails(Shape):
+    reason: Code | None = None
+    reported_on: date | None = None
+    expected_version: UUID | None = None
+    author: Author | None = None
+
+
+class Superseded(Shape):
+    """A window as it stood before a change."""
+
+    valid_from: date
+    valid_to: date | None
+    value: AnyValue | None
+    redacted: bool = False
+
+
+class Recorded(Shape):
+    """The outcome of a claim or close. A proposal's id is its `version_id`. An applicant gets no `before`."""
+
+    fact_id: UUID
+    version_id: UUID | None
+    claim_status: str | None
+    recorded_at: Instant | None
+    before: list[Superseded] | None = None
+
+
+class Version(Shape, Generic[V]):
+    """A fact's value over [valid_from, valid_to). A redacted one has no value."""
+
+    kind: str
+    fact_id: UUID
+    version_id: UUID
+    valid_from: date
+    valid_to: date | None
+    value: V | None
+    redacted: bool
+    provenance: Provenance
+
+
+class TimelinePaging(Shape):
+    known_at: KnownAt | None = None
+    page_size: PageSize | None = field(default=None, name="limit")
+    after: Annotated[date, Meta(description="The `next` of the page before.")] | None = None

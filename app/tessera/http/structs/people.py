@@ -1,0 +1,137 @@
+"""Persons and households."""
+
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict
+
+from tessera.http.structs.common import Author, Code, Instant, Provenance, Quantity, Shape, When
+from tessera.http.structs.facts import Version
+from tessera.http.structs.values import Address, Asset, Expense, Income
+
+
+class Patch(Shape, kw_only=True):
+    """A merge patch: a field that is left out stays, and null clears it."""
+
+    reason: Code | None = None
+    author: Author | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        changes = {name: value for name, value in asdict(self).items() if value is not UNSET}
+        return {"reason": changes.pop("reason"), "author": changes.pop("author"), "changes": changes}
+
+
+class NewPerson(Shape):
+    first_name: str
+    last_name: str
+    date_of_birth: date | None = None
+    ssn: str | None = None
+    external_id: str | None = None
+    origin: str | None = None
+    author: Author | None = None
+
+
+class PersonPatch(Patch):
+    """A field that is left out stays, and null clears it."""
+
+    first_name: str | UnsetType = UNSET
+    last_name: str | UnsetType = UNSET
+    date_of_birth: date | UnsetType | None = UNSET
+    ssn: str | UnsetType | None = UNSET
+    external_id: str | UnsetType | None = UNSET
+
+
+class PersonSearch(Shape):
+    external_id: str
+
+
+class PersonBatch(When, kw_only=True):
+    person_ids: tuple[UUID, ...]
+
+
+class Person(Shape):
+    """A person. The names are null once redacted."""
+
+    id: UUID
+    first_name: str | None
+    last_name: str | None
+    active: bool
+    redacted: bool
+    date_of_birth: date | None = None
+    ssn_last4: str | None = None
+    external_id: str | None = None
+    origin: str | None = None
+    household_id: UUID | None = None
+    household_ids: list[UUID] | None = None
+    as_of: date | None = None
+    known_at: Instant | None = None
+
+
+class PersonWithFacts(Person, kw_only=True):
+    income: list[Version[Income]]
+    assets: list[Version[Asset]]
+    expenses: list[Version[Expense]]
+    addresses: list[Version[Address]]
+
+
+class PersonsWithFacts(Shape):
+    items: list[PersonWithFacts]
+    unknown_ids: list[UUID]
+    as_of: date
+    known_at: Instant | None = None
+
+
+class NewHousehold(Shape):
+    name: str | None = None
+    external_id: str | None = None
+    origin: str | None = None
+    author: Author | None = None
+
+
+class HouseholdPatch(Patch):
+    """A field that is left out stays, and null clears it."""
+
+    name: str | UnsetType | None = UNSET
+    external_id: str | UnsetType | None = UNSET
+
+
+class Member(Shape):
+    fact_id: UUID
+    version_id: UUID
+    person_id: UUID
+    relationship: str | None
+    valid_from: date
+    valid_to: date | None
+    redacted: bool
+    provenance: Provenance
+    participation: str | None = None
+    custody_share: Quantity | None = None
+
+
+class FullMember(Member, kw_only=True):
+    person: Person
+    income: list[Version[Income]]
+    assets: list[Version[Asset]]
+    expenses: list[Version[Expense]]
+    addresses: list[Version[Address]]
+
+
+class HouseholdDetails(Shape):
+    id: UUID
+    active: bool
+    redacted: bool
+    name: str | None = None
+    external_id: str | None = None
+    origin: str | None = None
+    as_of: date | None = None
+    known_at: Instant | None = None
+
+
+class Household(HouseholdDetails, kw_only=True):
+    members: list[Member]
+
+
+class FullHousehold(HouseholdDetails, kw_only=True):
+    members: list[FullMember]
