@@ -40,6 +40,16 @@ class Settings:
     pool_timeout: float = 2.0
     prepared_statements: bool = True
 
+    # An identity provider. With an issuer, locally signed tokens are off.
+    oidc_issuer: str | None = None
+    oidc_algorithms: str = "RS256,PS256,ES256"
+    oidc_roles_claim: str = "roles"
+    oidc_role_prefix: str = ""
+    oidc_household_claim: str = "household_id"
+    oidc_person_claim: str | None = None
+    exchanger_client_id: str | None = None
+    exchanger_secret: str | None = field(default=None, repr=False)
+
     # Client commands.
     url: str = "http://127.0.0.1:8000"
     token: str | None = field(default=None, repr=False)

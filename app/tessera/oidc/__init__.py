@@ -1,0 +1,1 @@
+"""An outside identity provider: verifying its tokens, and exchanging one for another."""
