@@ -55,12 +55,8 @@ def _store(settings: Settings) -> Iterator[Settings]:
 
 def _demo_household(settings: Settings) -> str:
     from tessera import demo
-    from tessera.local.files import write_private
 
-    marker = settings.home / "demo.household"
-    if not marker.exists():
-        write_private(marker, str(demo.load(settings)))
-    return marker.read_text().strip()
+    return demo.load(settings)
 
 
 def _welcome(settings: Settings, url: str, household: str | None) -> str:
