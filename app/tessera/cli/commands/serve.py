@@ -44,12 +44,14 @@ def serve(host: str, port: int, workers: int | None, demo: bool) -> None:
 def _store(settings: Settings) -> Iterator[Settings]:
     from tessera.database.migrate import require_servable
     from tessera.local.store import running_store
+    from tessera.tokens import verifier_for
 
     if settings.is_local:
         with running_store(settings) as ready:
             yield ready
     else:
         require_servable(settings.require("database_url"), settings.require("master_key"))
+        verifier_for(settings)  # a missing setting is one message here, and a traceback in each worker
         yield settings
 
 
