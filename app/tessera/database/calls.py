@@ -16,6 +16,7 @@ from psycopg import sql
 
 from tessera.database.errors import problem_from
 from tessera.database.pool import Pool, connection_options
+from tessera.problems import problem
 from tessera.settings import Settings
 
 _encode_json = msgspec.json.Encoder().encode
@@ -102,11 +103,14 @@ class AsyncDatabase:
 class Database:
     """An operator command's way in: one connection in autocommit, opened again when it was lost.
 
-    With no `caller`, the login's own grants count.
+    With no `caller`, the login's own grants count, and a local store is entered as its administrator.
     """
 
     def __init__(self, settings: Settings, caller: str = "") -> None:
-        self._url = settings.require("database_url")
+        # Imported here, so that the service's workers do not load the migration tools.
+        from tessera.local.store import admin_url
+
+        self._url = settings.require("database_url") if caller else admin_url(settings)
         self._options = connection_options(settings)
         self._master_key = settings.require("master_key")
         self._caller = caller
@@ -119,7 +123,9 @@ class Database:
             try:
                 self._connection = psycopg.connect(self._url, **self._options)
             except psycopg.Error as error:
-                raise problem_from(error) from error
+                detail = f"the database cannot be reached: {str(error).splitlines()[0]}"
+                hint = "Start `tessera serve` for a local store, or check TESSERA_DATABASE_URL."
+                raise problem("database_unavailable", detail, hint) from error
         return self._connection
 
     def call_raw(self, function: str, /, **arguments: Any) -> bytes:

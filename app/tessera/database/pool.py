@@ -4,9 +4,9 @@ import select
 from typing import Any
 
 from psycopg import AsyncConnection
-from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
+from tessera.database.connection import connection_parameters
 from tessera.problems import problem
 from tessera.settings import Settings
 
@@ -24,7 +24,7 @@ _LIBPQ_DEFAULTS = {
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:
-    in_url = conninfo_to_dict(settings.require("database_url"))
+    in_url = connection_parameters(settings.require("database_url"))
     return {name: value for name, value in _LIBPQ_DEFAULTS.items() if name not in in_url} | {
         "autocommit": True,
         "client_encoding": "utf8",
