@@ -1,0 +1,56 @@
+"""`tessera serve` with the stepwise routes too: the same server, pool, decoding and token check."""
+
+import sys
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import UUID
+
+import msgspec
+import psycopg
+
+from tessera.cli import main
+from tessera.http.responses import Response
+from tessera.http.routing import get, post
+from tessera.http.service import Store
+from tessera.http.structs.facts import Claim
+from tessera.http.structs.values import Income
+from tests.bench.peers import stepwise
+
+
+@contextmanager
+def serving(bench):
+    with TemporaryDirectory() as folder:
+        program = Path(folder, "tessera")
+        program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m {__name__} "$@"\n')
+        program.chmod(0o700)
+        with bench.serving(bench.kept(stepwise.loaded).store, program=program) as server:
+            yield server
+
+
+async def _answer(store, steps):
+    pool = store.service.database.pool
+    connection = await pool.take()
+    try:
+        return Response(
+            msgspec.json.encode(await stepwise.run_async(steps, psycopg.AsyncRawCursor(connection)))
+        )
+    finally:
+        await pool.putconn(connection)
+
+
+@post("/stepwise/persons/{person_id:uuid}/income/claims", status=201)
+async def stepwise_claim(person_id: UUID, data: Claim[Income], store: Store) -> Response[Any]:
+    steps = stepwise.correct(person_id, data.fact_id, data.valid_from, data.valid_to, data.value, data.source)
+    return await _answer(store, steps)
+
+
+@get("/stepwise/households/{household_id:uuid}/full")
+async def stepwise_household(household_id: UUID, store: Store) -> Response[Any]:
+    return await _answer(store, stepwise.read_household(household_id, date.today()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""One wage corrected for one month, beside the plaintext peers."""
+
+import json
+from datetime import date
+from functools import partial
+from uuid import UUID
+
+from tests.bench import work
+from tests.bench.load import drive, pgbench, sql_client
+from tests.bench.peers import stepwise, stepwise_service
+from tests.bench.peers.mariadb import MariaDB
+
+PGBENCH_CORRECTION = """
+select tessera.claim(kind => 'income', person_id => bench.id('person', :n), fact_id => bench.id('income', :n),
+  valid_from => make_date(2026, :month, 1), valid_to => make_date(2026, :month + 1, 1), source => 'employer',
+  value => jsonb_build_object('income_type', 'wages', 'amount', :amount::text, 'frequency', 'biweekly'));
+"""
+
+
+def run(bench):
+    caseload, mariadb = bench.kept(stepwise.loaded), bench.kept(MariaDB)
+
+    def scripted(script):
+        return partial(pgbench, caseload.store, caseload.pgbench_correction() + script, bench.seconds)
+
+    bench.compare(
+        "A correction in SQL, from pgbench",
+        {"Tessera": scripted(PGBENCH_CORRECTION), "stepwise": scripted(stepwise.PGBENCH_CORRECTION)},
+        {"stepwise": 1.3},
+    )
+    bench.compare(
+        "A correction in SQL, from Python",
+        {
+            "Tessera": partial(drive, work.sql_corrections(caseload), bench.seconds),
+            "stepwise": partial(drive, partial(_stepwise_client, caseload), bench.seconds),
+            "MariaDB": partial(drive, partial(_mariadb_client, mariadb, caseload), bench.seconds),
+        },
+        {"stepwise": 1.3, "MariaDB": 1.1},
+    )
+    with stepwise_service.serving(bench) as server:
+        bench.compare(
+            "A correction over HTTP",
+            {
+                name: partial(drive, work.http_corrections(server, caseload, prefix), bench.seconds)
+                for name, prefix in (("Tessera", "/v1"), ("stepwise", "/stepwise"))
+            },
+            {"stepwise": 2},
+        )
+
+
+def _stepwise_client(caseload, _):
+    cursor = sql_client(caseload.store)
+
+    def correct():
+        chosen = caseload.correction()
+        ids, window = map(UUID, chosen[:2]), map(date.fromisoformat, chosen[2:4])
+        stepwise.run(stepwise.correct(*ids, *window, chosen.value, "employer"), cursor)
+
+    return correct
+
+
+def _mariadb_client(mariadb, caseload, _):
+    cursor = mariadb.cursor()
+
+    def correct():
+        chosen = caseload.correction()
+        cursor.execute("call correct(%s, %s, %s, %s, %s)", [*chosen[:4], json.dumps(chosen.value)])
+        cursor.fetchone()
+
+    return correct

@@ -1,0 +1,62 @@
+"""A household of three with twelve facts, and persons in bulk."""
+
+from datetime import UTC, date, datetime
+from functools import partial
+
+from tests.bench import work
+from tests.bench.load import drive, sql_client
+from tests.bench.peers import stepwise, stepwise_service
+
+BATCH = 500
+
+
+def run(bench):
+    caseload = bench.kept(stepwise.loaded)
+    full = work.sql_reads(
+        caseload.store, "select tessera.household_full($1)::text", lambda: [caseload.household()]
+    )
+    bench.compare(
+        "A household's full read in SQL, from Python",
+        {
+            "Tessera": partial(drive, full, bench.seconds),
+            "stepwise": partial(drive, partial(_stepwise_client, caseload), bench.seconds),
+        },
+    )
+    with stepwise_service.serving(bench) as server:
+        _over_http(bench, caseload, server)
+
+
+def _over_http(bench, caseload, server):
+    def turn(request, items=1):
+        return partial(drive, work.requests(server, request), bench.seconds, items=items)
+
+    def household(prefix, query=""):
+        return turn(lambda: ("GET", f"{prefix}/households/{caseload.household()}/full{query}"))
+
+    def persons(count):
+        return turn(
+            lambda: ("POST", "/v1/persons/batch", {"person_ids": [caseload.person() for _ in range(count)]}),
+            count,
+        )
+
+    known_at = datetime.now(UTC).strftime("?known_at=%Y-%m-%dT%H:%M:%S.%fZ")
+    bench.compare(
+        "A household's `/full` over HTTP",
+        {"Tessera": household("/v1"), "stepwise": household("/stepwise")},
+        {"stepwise": 3},
+    )
+    bench.compare(
+        "`/full` with `known_at`",
+        {"with": household("/v1", known_at), "without": household("/v1")},
+        {"without": 0.85},
+    )
+    bench.compare(
+        f"Persons with their facts, {BATCH} a request",
+        {"batched": persons(BATCH), "singly": persons(1)},
+        {"singly": 5},
+    )
+
+
+def _stepwise_client(caseload, _):
+    cursor = sql_client(caseload.store)
+    return lambda: stepwise.run(stepwise.read_household(caseload.household(), date.today()), cursor)

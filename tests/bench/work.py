@@ -1,0 +1,51 @@
+"""The calls that several topics time. Each returns what `drive` takes."""
+
+import json
+
+from tests.bench.load import HttpClient, sql_client
+
+CLAIM = """
+    select tessera.claim(kind => 'income', person_id => $1, fact_id => $2, valid_from => $3, valid_to => $4,
+      value => $5, source => 'employer')::text"""
+
+
+def sql_corrections(caseload, person=None):
+    def new_client(_):
+        cursor = sql_client(caseload.store)
+
+        def correct():
+            correction = caseload.correction(person)
+            cursor.execute(CLAIM, [*correction[:4], json.dumps(correction.value)]).fetchone()
+
+        return correct
+
+    return new_client
+
+
+def sql_reads(store, statement, parameters):
+    """`parameters` is called for each read."""
+
+    def new_client(_):
+        cursor = sql_client(store)
+        return lambda: cursor.execute(statement, parameters()).fetchone()
+
+    return new_client
+
+
+def requests(server, request, role="worker"):
+    """`request` is called for each one, and returns its method, path and body."""
+    token = server.token(role)
+
+    def new_client(_):
+        client = HttpClient(server, token)
+        return lambda: client.send(*request())
+
+    return new_client
+
+
+def http_corrections(server, caseload, prefix="/v1"):
+    def request():
+        correction = caseload.correction()
+        return "POST", f"{prefix}/persons/{correction.person_id}/income/claims", correction.claim
+
+    return requests(server, request)
