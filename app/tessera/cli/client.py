@@ -1,6 +1,7 @@
 """The service, as a command reaches it. The standard library's client is the one that loads quickly."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
@@ -24,7 +25,9 @@ class Client:
         self._token = token or settings.token
         try:
             url = urlsplit(settings.url)
-            self._link = _CONNECTIONS[url.scheme](url.hostname or "", url.port, timeout=_TIMEOUT_SECONDS)
+            if not url.hostname or not re.fullmatch(r"[!-~]+", settings.url):
+                raise ValueError
+            self._link = _CONNECTIONS[url.scheme](url.hostname, url.port, timeout=_TIMEOUT_SECONDS)
         except (KeyError, ValueError, HTTPException):
             raise Failure("TESSERA_URL must be an address such as http://127.0.0.1:8000.") from None
         self._prefix = url.path.rstrip("/")
@@ -59,10 +62,14 @@ class Client:
             headers["Authorization"] = f"Bearer {self._token}"
         if idempotency_key is not None:
             headers["Idempotency-Key"] = idempotency_key
-        target = self._prefix + path + (f"?{urlencode(query, errors='surrogateescape')}" if query else "")
+        try:
+            target = self._prefix + path + (f"?{urlencode(query)}" if query else "")
+            content = None if body is None else json.dumps(body, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise Failure("An argument is not valid UTF-8. Check the terminal's encoding.") from None
         with closing(self._link):
             with self._reporting_link_errors():
-                self._link.request(method, target, None if body is None else json.dumps(body), headers)
+                self._link.request(method, target, content, headers)
                 response = self._link.getresponse()
             if response.status >= 300:
                 raise self._refusal(response)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import click
 
-from tessera.cli.display import Show, record
+from tessera.cli.display import Show, cell, record
 from tessera.problems import Problem
 from tessera.settings import load_settings
 
@@ -142,7 +142,7 @@ class RouteCommand(click.Command):
         for line in self._show(reply):
             click.echo(line)
         if isinstance(reply, dict) and reply.get("next") is not None:
-            click.echo(f"There is more: add --after {json.dumps(reply['next'])}, or --all.", err=True)
+            click.echo(f"There is more: add --after {cell(reply['next'])}, or --all.", err=True)
 
     def _naming_the_flag(self, refusal: Problem) -> Problem:
         for field in self.fields:

@@ -1,0 +1,72 @@
+"""Every route, as every role: admitted with the documented reply, or refused."""
+
+from contextlib import ExitStack, closing
+from uuid import uuid4
+
+import msgspec
+import pytest
+
+from tessera.http.responses import JSON, PROBLEM_JSON
+from tessera.http.routing import all_routes
+from tessera.http.structs.common import ProblemDetails
+from tests.http.access import ROLES, all_access
+from tests.support.cases import Case
+
+ACCESS = all_access()
+ROUTES = {route.label: route for route in all_routes()}
+PUBLIC = {"GET /healthz", "GET /readyz"}
+
+
+def test_the_matrix_has_every_route_and_no_other():
+    assert sorted(ACCESS) == sorted(ROUTES)
+
+
+def test_only_these_routes_need_no_token():
+    assert {label for label, route in ROUTES.items() if route.public} == PUBLIC
+
+
+def sender(case, route):
+    options = dict(ACCESS[route.label].request(case))
+    ids = {"person_id": case.person_id, "household_id": case.household_id} | options.pop("path", {})
+    # Any request may carry a key, whether or not its route has a use for one.
+    options["headers"] = {"Idempotency-Key": str(uuid4())} | options.get("headers", {})
+    return lambda client: client.request(route.method, route.template.format_map(ids), **options)
+
+
+def check_refusal(reply, status, who):
+    assert reply.status_code == status, f"{who}: {reply.text}"
+    assert reply.headers["content-type"] == PROBLEM_JSON
+    assert msgspec.json.decode(reply.content, type=ProblemDetails).status == status
+
+
+def check_documented(reply, route, who):
+    documented = {route.status: route.reply, **route.other_replies}
+    assert reply.status_code in documented, f"{who}: {reply.text}"
+    assert reply.headers["cache-control"] == "no-store"
+    if reply.status_code == 204:
+        assert not reply.content
+        return
+    media_type = reply.headers["content-type"].partition(";")[0]
+    assert media_type in [documented.partition(";")[0] for documented in route.media_types]
+    if media_type == JSON:
+        msgspec.json.decode(reply.content, type=documented[reply.status_code])
+
+
+@pytest.mark.parametrize("label", sorted(ACCESS.keys() & ROUTES.keys()))
+def test_route(server, case, label):
+    route, admitted = ROUTES[label], ACCESS[label].roles
+    assert admitted and admitted <= ROLES
+    send = sender(case, route)
+    with server.client() as stranger:
+        if route.public:
+            check_documented(send(stranger), route, "no token")
+        else:
+            check_refusal(send(stranger), 401, "no token")
+    for role in sorted(ROLES - admitted):
+        check_refusal(send(case.client(role)), 403, role)
+    with ExitStack() as stack:
+        for index, role in enumerate(sorted(admitted)):
+            if index and route.method != "GET":
+                case = stack.enter_context(closing(Case(server)))
+                send = sender(case, route)
+            check_documented(send(case.client(role)), route, role)

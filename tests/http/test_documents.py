@@ -1,0 +1,101 @@
+"""The OpenAPI document and the generated parts of the references."""
+
+import json
+import re
+
+import pytest
+
+from tessera.http.openapi import openapi_document, summary_and_description
+from tessera.http.routing import all_routes
+from tessera.problems import ERROR_CODES
+from tests.http.access import ROLES, all_access
+from tests.support import ROOT
+from tests.support.references import markdown_table, with_generated_part
+
+
+def test_openapi_json_is_fresh(generated_file):
+    generated_file("openapi.json", json.dumps(openapi_document(), indent=1) + "\n")
+
+
+def test_every_operation_is_named_once_and_every_reference_resolves():
+    document = openapi_document()
+    operations = [operation for path in document["paths"].values() for operation in path.values()]
+    assert len({operation["operationId"] for operation in operations}) == len(all_routes())
+    assert all(operation["summary"] for operation in operations)
+    schemas = document["components"]["schemas"]
+    assert set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(document))) <= set(schemas)
+    assert [name for name in schemas if not name.isalnum()] == []
+
+
+def test_the_service_serves_the_document(server):
+    assert server.client().ok("GET", "/openapi.json") == openapi_document()
+
+
+def test_the_docs_page_loads_everything_from_the_service(server):
+    stranger = server.client()
+    page = stranger.get("/docs")
+    assert "default-src 'self'" in page.headers["content-security-policy"]
+    links = set(re.findall(r'(?:src|href)="([^"]+)"', page.text)) - {"data:,"}
+    assert len(links) == 3
+    for link in links:
+        assert link.startswith("/docs/")
+        assert stranger.get(link).status_code == 200
+
+
+def test_the_route_table_is_fresh(generated_file):
+    access = all_access()
+
+    def who(route):
+        roles = access[route.label].roles if route.label in access else ()
+        return "no token" if route.public else "any role" if roles == ROLES else ", ".join(sorted(roles))
+
+    def row(route):
+        parameters = ", ".join(f"`{field.encode_name}`" for field in route.query.fields)
+        return f"`{route.label}`", summary_and_description(route)[0], parameters, who(route)
+
+    topics = dict.fromkeys(route.topic for route in all_routes())
+    sections = (
+        f"### {topic.replace('_', ' ').capitalize()}\n\n"
+        + markdown_table(("Route", "Does", "Query", "Roles"), (row(r) for r in all_routes() if r.topic == topic))
+        for topic in topics
+    )
+    generated_file("docs/http.md", with_generated_part("docs/http.md", "\n".join(sections)))
+
+
+def test_the_registry_has_the_codes_that_python_raises(generated_file):
+    target = ROOT / "sql/functions/http/errors.sql"
+    in_sql = "".join(path.read_text() for path in ROOT.glob("sql/functions/*/errors.sql") if path != target)
+
+    def quoted(text):
+        return "'" + text.replace("'", "''") + "'"
+
+    rows = ",\n".join(
+        f"  ('{code}', null, {listed.status}, {quoted(listed.message)},\n    {quoted(listed.hint)})"
+        for code, listed in ERROR_CODES.items()
+        if f"('{code}'," not in in_sql
+    )
+    generated_file(
+        target.relative_to(ROOT),
+        "-- Errors that arise outside the database. `make generated` writes this from tessera/problems.py.\n"
+        f"insert into tessera_store.error_codes (code, sqlstate, status, message, hint) values\n{rows};\n",
+    )
+
+
+@pytest.fixture(scope="module")
+def registry(module_store):
+    query = "select code, status, sqlstate, message, hint from tessera.error_codes order by status, code"
+    return module_store.superuser().rows(query)
+
+
+def test_python_and_the_registry_agree_on_each_status(registry):
+    statuses = {code: status for code, status, *_ in registry}
+    assert {code: statuses.get(code) for code in ERROR_CODES} == {c: e.status for c, e in ERROR_CODES.items()}
+
+
+def test_the_error_table_is_fresh(generated_file, registry):
+    rows = (
+        (f"`{code}`", status, sqlstate or "", message.replace("%s", "…"), hint)
+        for code, status, sqlstate, message, hint in registry
+    )
+    table = markdown_table(("Code", "Status", "SQLSTATE", "Message", "Hint"), rows)
+    generated_file("docs/errors.md", with_generated_part("docs/errors.md", table))
