@@ -1,14 +1,13 @@
 """The ASGI application. Litestar routes, serves static files and runs the lifespan."""
 
-from collections import defaultdict
 from functools import partial
 from typing import Any
 
 import litestar
-from litestar import Litestar, Request
+from litestar import HttpMethod, Litestar, Request
 from litestar.exceptions import HTTPException
-from litestar.handlers import ASGIRouteHandler
-from litestar.types import Receive, Scope, Send
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp
 
 from tessera.http.exchange import exchange, record, request_id_of
 from tessera.http.responses import Response, problem_response
@@ -24,12 +23,8 @@ _CODE_BY_STATUS = {400: "malformed_request", 404: "no_such_route", 405: "method_
 def create_app(settings: Settings | None = None) -> Litestar:
     capture_library_logs()
     service = Service(settings or load_settings())
-    by_path: dict[str, dict[str, Route]] = defaultdict(dict)
-    for route in all_routes():
-        if by_path[route.path].setdefault(route.method, route) is not route:
-            raise ValueError(f"{route.label} is declared twice.")
     return Litestar(
-        [*(_path_handler(service, path, routes) for path, routes in by_path.items()), *all_mounts()],
+        [*(_litestar_handler(service, route) for route in all_routes()), *all_mounts()],
         lifespan=[lambda _: service.running()],
         exception_handlers={Exception: partial(_outside_routes, service)},
         # Litestar's own would log paths and error messages, and load its pages from other hosts.
@@ -38,16 +33,18 @@ def create_app(settings: Settings | None = None) -> Litestar:
     )
 
 
-def _path_handler(service: Service, path: str, routes: dict[str, Route]) -> ASGIRouteHandler:
-    allow = {"allow": ", ".join(routes)}
+def _litestar_handler(service: Service, route: Route) -> HTTPRouteHandler:
+    """The exchange stands in as the route's whole stack, so Litestar's lax decoding never sees a request."""
 
-    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
-        route = routes.get(str(scope.get("method")))
-        if route is None:
-            raise HTTPException(status_code=405, headers=allow)
-        await exchange(service, route, scope, receive, send)
+    def whole_stack(app: ASGIApp) -> ASGIApp:
+        return partial(exchange, service, route)
 
-    return litestar.asgi(path, copy_scope=False)(handle)
+    async def placeholder() -> None:
+        """Litestar wants a function to route to."""
+
+    return HTTPRouteHandler(route.path, http_method=HttpMethod(route.method), middleware=[whole_stack])(
+        placeholder
+    )
 
 
 def _outside_routes(
