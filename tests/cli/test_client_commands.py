@@ -43,14 +43,26 @@ def words(text):
         ("expense", ("--type", "rent", "--amount", "950", "--frequency", "monthly"), "rent 950.00 monthly"),
         (
             "address",
-            ("--type", "mailing", "--no-fixed-address", "--city", "Pueblo", "--state", "CO", "--zip", "01003"),
+            (
+                "--type",
+                "mailing",
+                "--no-fixed-address",
+                "--city",
+                "Pueblo",
+                "--state",
+                "CO",
+                "--zip",
+                "01003",
+            ),
             "mailing Pueblo CO 01003 (no_fixed_address=yes)",
         ),
     ],
 )
 def test_claim_list_and_close(shown, reply, ada, kind, flags, value):
     fact = reply(kind, "claim", ada, *flags, *SINCE_JANUARY)["fact_id"]
-    assert shown(kind, "claim-delete", ada, fact, "--as-of", "2025-06-01", "--reason", "change") == "Closed.\n"
+    assert (
+        shown(kind, "claim-delete", ada, fact, "--as-of", "2025-06-01", "--reason", "change") == "Closed.\n"
+    )
     assert words(shown(kind, "list", ada, "--as-of", "2025-05-31")) == [
         "FACT FROM TO VALUE STATUS SOURCE BY",
         f"{fact} 2025-01-01 2025-06-01 {value} accepted_verified employer tester",
@@ -83,7 +95,9 @@ def test_a_gap_of_one_day_and_a_redacted_window_can_be_seen():
 
 def test_a_household_from_start_to_end(shown, reply, ada):
     home = reply("household", "create", "--name", "Okafor")["id"]
-    member = reply("household", "claim-member", home, ada, "--relationship", "self", *SINCE_JANUARY)["fact_id"]
+    member = reply("household", "claim-member", home, ada, "--relationship", "self", *SINCE_JANUARY)[
+        "fact_id"
+    ]
     reply("income", "claim", ada, *WAGE, *SINCE_JANUARY)
     assert f"{member} {ada} self 2025-01-01 open accepted_verified" in words(shown("household", "show", home))
     for listing in (shown("household", "full", home), shown("person", "batch", ada, uuid4())):
@@ -105,7 +119,10 @@ def test_stored_text_cannot_drive_the_terminal(shown, reply):
     name, external_id = "\x1b[2J\x9bAda\u202e\nX", uuid4()
     person = reply("person", "create", "--first-name", name, "--last-name", "O", "--external-id", external_id)
     assert person["first_name"] == name
-    for text in (shown("person", "show", person["id"]), shown("person", "search", "--external-id", external_id)):
+    for text in (
+        shown("person", "show", person["id"]),
+        shown("person", "search", "--external-id", external_id),
+    ):
         assert r"\x1b[2J\x9bAda\u202e\nX" in text
     assert shown("person", "show", person["id"], "--json").isascii()
 
@@ -120,7 +137,9 @@ def test_paging(cli, reply, ada):
     page = cli("income", "list", ada, "--limit", 2)
     assert len(page.stdout.splitlines()) == 3
     assert f"--after {facts[1]}" in page.stderr
-    assert [item["fact_id"] for item in reply("income", "list", ada, "--after", facts[1])["items"]] == facts[2:]
+    assert [item["fact_id"] for item in reply("income", "list", ada, "--after", facts[1])["items"]] == facts[
+        2:
+    ]
     assert [item["fact_id"] for item in reply("income", "list", ada, "--limit", 1, "--all")["items"]] == facts
 
 

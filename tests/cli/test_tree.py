@@ -50,9 +50,22 @@ def test_every_command_and_group_has_help():
 
 def test_a_client_command_loads_nothing_heavy():
     script = "import sys, tessera.cli, tessera.cli.client; print(*sys.modules)"
-    loaded = set(subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split())
+    loaded = set(
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    )
     assert "tessera.cli.commands.facts" in loaded
-    heavy = {"litestar", "psycopg", "httpx", "rich", "jwt", "msgspec", "asyncio", "granian", "yoyo", "aio_pika"}
+    heavy = {
+        "litestar",
+        "psycopg",
+        "httpx",
+        "rich",
+        "jwt",
+        "msgspec",
+        "asyncio",
+        "granian",
+        "yoyo",
+        "aio_pika",
+    }
     assert loaded & heavy == set()
 
 
@@ -63,7 +76,9 @@ def test_the_command_table_is_fresh(generated_file):
         flags = [
             f"**`{p.opts[0]}`**" if p.required else f"`{'/'.join([p.opts[0], *p.secondary_opts])}`"
             for p in command.params
-            if isinstance(p, click.Option) and not p.hidden and p.opts[0] not in ("--json", "--idempotency-key")
+            if isinstance(p, click.Option)
+            and not p.hidden
+            and p.opts[0] not in ("--json", "--idempotency-key")
         ]
         return f"`{' '.join([name, *arguments])}`", command.help.partition("\n\n")[0], " ".join(flags)
 

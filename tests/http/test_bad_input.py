@@ -106,7 +106,13 @@ def test_a_body_that_is_not_json(refuse, body):
     [
         ("POST", "/v1/persons", [SECRET], "invalid_field", None),
         ("POST", "/v1/persons", {"first_name": SECRET}, "missing_field", "last_name"),
-        ("POST", "/v1/persons", {"first_name": "A", "last_name": "B", "ssn": "77410"}, "invalid_field", "ssn"),
+        (
+            "POST",
+            "/v1/persons",
+            {"first_name": "A", "last_name": "B", "ssn": "77410"},
+            "invalid_field",
+            "ssn",
+        ),
         ("PATCH", "/v1/persons/{person}", {"last_name": None}, "invalid_field", "last_name"),
         ("POST", "/v1/persons/batch", {"person_ids": [SECRET]}, "invalid_field", "person_ids[0]"),
         ("POST", "/v1/persons/batch", {"person_ids": [str(uuid4())] * 1001}, "too_many_items", "person_ids"),
@@ -160,7 +166,13 @@ def test_the_stores_error_names_the_parameter_as_the_caller_wrote_it(refuse, cas
 
 @pytest.mark.parametrize(
     "path",
-    [f"/{SECRET}", f"/v1/persons/{SECRET}", "/v1/persons/7741%00", "/v1/persons/7741%ff", "/v1/persons/{person}/pets"],
+    [
+        f"/{SECRET}",
+        f"/v1/persons/{SECRET}",
+        "/v1/persons/7741%00",
+        "/v1/persons/7741%ff",
+        "/v1/persons/{person}/pets",
+    ],
 )
 def test_a_path_that_names_no_route(refuse, path):
     refuse("GET", path, 404, "no_such_route")
@@ -172,7 +184,9 @@ def test_a_nul_in_a_text_of_the_path(refuse):
 
 def test_an_id_that_names_nothing_or_anothers_fact(refuse, case):
     refuse("GET", "/v1/persons/{unknown}", 404, "not_found", "person_id")
-    refuse("DELETE", f"/v1/persons/{{person}}/assets/claims/{case.facts['income']}", 404, "not_found", "fact_id")
+    refuse(
+        "DELETE", f"/v1/persons/{{person}}/assets/claims/{case.facts['income']}", 404, "not_found", "fact_id"
+    )
 
 
 def test_the_wrong_method(refuse):
@@ -192,7 +206,7 @@ def test_the_limit_on_a_body_is_one_mebibyte_with_or_without_a_length(refuse, ca
     refuse("POST", "/v1/households", 413, "body_too_large", content=iter([at_limit, b" "]))
 
 
-@pytest.mark.parametrize("name", ["\\u0000", "O'Brien \"$1\" %s", "Nguyễn 🙂", "{a,b}\\"])
+@pytest.mark.parametrize("name", ["\\u0000", 'O\'Brien "$1" %s', "Nguyễn 🙂", "{a,b}\\"])
 def test_odd_text_is_kept_as_it_is(case, name):
     body = "\ufeff" + json.dumps({"name": name})
     assert case.worker.post("/v1/households", content=body.encode()).json()["name"] == name
@@ -204,12 +218,16 @@ ANY_JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(ANY_TEXT, inner, max_size=2),
     max_leaves=4,
 )
-CLAIM_FIELDS = st.sampled_from(["valid_from", "valid_to", "source", "origin", "author", "reported_on", "note"])
+CLAIM_FIELDS = st.sampled_from(
+    ["valid_from", "valid_to", "source", "origin", "author", "reported_on", "note"]
+)
 VALUE_FIELDS = st.sampled_from([*WAGE, "hours_per_week", "pay_date"])
 
 
 @settings(max_examples=150)
-@given(st.dictionaries(CLAIM_FIELDS, ANY_JSON, max_size=1), st.dictionaries(VALUE_FIELDS, ANY_JSON, max_size=1))
+@given(
+    st.dictionaries(CLAIM_FIELDS, ANY_JSON, max_size=1), st.dictionaries(VALUE_FIELDS, ANY_JSON, max_size=1)
+)
 def test_no_claim_gives_a_500(case, claim, value):
     body = json.dumps(claim_of(WAGE | value) | claim)
     assert case.worker.post(f"/v1/persons/{case.person_id}/income/claims", content=body).status_code < 500

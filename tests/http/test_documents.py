@@ -56,7 +56,9 @@ def test_the_route_table_is_fresh(generated_file):
     topics = dict.fromkeys(route.topic for route in all_routes())
     sections = (
         f"### {topic.replace('_', ' ').capitalize()}\n\n"
-        + markdown_table(("Route", "Does", "Query", "Roles"), (row(r) for r in all_routes() if r.topic == topic))
+        + markdown_table(
+            ("Route", "Does", "Query", "Roles"), (row(r) for r in all_routes() if r.topic == topic)
+        )
         for topic in topics
     )
     generated_file("docs/http.md", with_generated_part("docs/http.md", "\n".join(sections)))

@@ -7,7 +7,9 @@ NAME, SSN = "Zephyrine", "900-77-4141"
 
 def log_of(server, reply):
     request_id = reply.headers["x-request-id"]
-    lines = wait_until(lambda: [line for line in server.output().splitlines() if request_id in line], "the log")
+    lines = wait_until(
+        lambda: [line for line in server.output().splitlines() if request_id in line], "the log"
+    )
     (entry,) = map(json.loads, lines)
     return entry
 
@@ -16,7 +18,11 @@ def test_a_request_is_logged_by_its_route_and_id(server, case):
     reply = case.worker.get(f"/v1/persons/{case.person_id}", headers={"X-Request-Id": "from-the-proxy-1"})
     entry = log_of(server, reply)
     assert entry.keys() == {"time", "level", "event", "request_id", "method", "route", "status", "ms"}
-    assert (entry["request_id"], entry["route"], entry["status"]) == ("from-the-proxy-1", "/v1/persons/{person_id}", 200)
+    assert (entry["request_id"], entry["route"], entry["status"]) == (
+        "from-the-proxy-1",
+        "/v1/persons/{person_id}",
+        200,
+    )
 
 
 def test_no_value_or_token_is_logged_even_by_a_failure(start_server):

@@ -31,10 +31,15 @@ def test_known_at_takes_any_offset_even_when_its_plus_is_not_escaped(case):
 
 def test_a_close_takes_its_window_from_the_query_and_its_details_from_the_body(case):
     claimed = case.state()
-    path = f"/v1/persons/{case.person_id}/income/claims/{claimed['fact_id']}?as_of=2025-06-01&until=2025-09-01"
+    path = (
+        f"/v1/persons/{case.person_id}/income/claims/{claimed['fact_id']}?as_of=2025-06-01&until=2025-09-01"
+    )
     details = {"reason": "change", "expected_version": claimed["version_id"]}
     assert case.worker.request("DELETE", path, json=details).status_code == 204
-    assert amounts(case, claimed["fact_id"]) == [("2025-01-01", "2025-06-01", "1500.00"), ("2025-09-01", None, "1500.00")]
+    assert amounts(case, claimed["fact_id"]) == [
+        ("2025-01-01", "2025-06-01", "1500.00"),
+        ("2025-09-01", None, "1500.00"),
+    ]
     assert case.worker.request("DELETE", path, json=details).status_code == 409
     assert case.worker.delete(path).status_code == 204
 
@@ -51,7 +56,10 @@ def test_a_patch_keeps_what_it_leaves_out_and_clears_what_is_null(case):
     path = f"/v1/persons/{case.new_person(ssn='900-11-2222')}"
     person = case.worker.ok("PATCH", path, {"last_name": "Reyes", "date_of_birth": None, "reason": "change"})
     assert [person[name] for name in ("first_name", "last_name", "date_of_birth", "ssn_last4")] == [
-        "Ada", "Reyes", None, "2222",
+        "Ada",
+        "Reyes",
+        None,
+        "2222",
     ]
 
 

@@ -3,10 +3,26 @@
 from functools import cached_property
 
 VALUES = {
-    "income": {"income_type": "wages", "amount": "1500.00", "frequency": "biweekly", "employer": "Mesa Dairy"},
+    "income": {
+        "income_type": "wages",
+        "amount": "1500.00",
+        "frequency": "biweekly",
+        "employer": "Mesa Dairy",
+    },
     "assets": {"asset_type": "vehicle", "amount": "4200.00", "amount_owed": "900.00", "accessible": True},
-    "expenses": {"expense_type": "dependent_care", "amount": "9.50", "frequency": "hourly", "hours_per_week": 12.5},
-    "addresses": {"address_type": "mailing", "line1": "12 Elm St", "city": "Pueblo", "state": "CO", "zip": "81003"},
+    "expenses": {
+        "expense_type": "dependent_care",
+        "amount": "9.50",
+        "frequency": "hourly",
+        "hours_per_week": 12.5,
+    },
+    "addresses": {
+        "address_type": "mailing",
+        "line1": "12 Elm St",
+        "city": "Pueblo",
+        "state": "CO",
+        "zip": "81003",
+    },
 }
 
 

@@ -19,5 +19,7 @@ def access_to(segment):
 
 
 ACCESS = {label: access for segment in VALUES for label, access in access_to(segment).items()} | {
-    "GET /v1/facts/{fact_id}/timeline": Access(READERS, lambda case: {"path": {"fact_id": case.facts["income"]}})
+    "GET /v1/facts/{fact_id}/timeline": Access(
+        READERS, lambda case: {"path": {"fact_id": case.facts["income"]}}
+    )
 }

@@ -15,7 +15,9 @@ def batch(case):
 
 
 ACCESS = {
-    "POST /v1/persons": Access(CLAIMANTS, lambda case: {"json": {"first_name": "Ben", "last_name": "Okafor"}}),
+    "POST /v1/persons": Access(
+        CLAIMANTS, lambda case: {"json": {"first_name": "Ben", "last_name": "Okafor"}}
+    ),
     "GET /v1/persons": Access(READERS, lambda case: {"params": {"limit": 2}}),
     "GET /v1/persons/{person_id}": Access(CASE_READERS),
     "PATCH /v1/persons/{person_id}": Access(WRITERS, lambda case: {"json": {"ssn": "900-11-2222"}}),
