@@ -12,7 +12,7 @@ begin
   loop
     execute format(
       'alter function %s set enable_seqscan = off set enable_bitmapscan = off '
-      'set enable_hashjoin = off set enable_mergejoin = off set jit = off', follows_keys);
+      'set enable_hashjoin = off set enable_mergejoin = off set enable_memoize = off set jit = off', follows_keys);
   end loop;
 end;
 $$;

@@ -21,6 +21,14 @@ begin
 end;
 $$;
 
+-- Another id of the same moment, for each seed. It spares a write the cost of more random bytes.
+create or replace function tessera_core.id_beside(id uuid, seed integer) returns uuid
+language sql immutable
+as $$
+  select encode(
+    overlay(uuid_send(id) placing substr(int8send(uuid_hash_extended(id, seed)), 2) from 10), 'hex')::uuid
+$$;
+
 -- Changes recorded at or after the moment have ids from this one up: time is a range of their key.
 create or replace function tessera_core.first_id_at(moment timestamptz) returns uuid
 language plpgsql stable strict

@@ -71,19 +71,16 @@ returns void
 language plpgsql
 as $$
 declare
-  conflict record;
-  problems jsonb := '[]'::jsonb;
+  problems jsonb[];
 begin
   if any_entangled then
-    for conflict in select * from tessera_core.entangled_conflicts(writes) loop
-      problems := problems || tessera_core.problem(conflict.code, conflict.field, conflict.item);
-    end loop;
+    problems := array(
+      select tessera_core.problem(c.code, c.field, c.item) from tessera_core.entangled_conflicts(writes) c);
   end if;
-  for conflict in select * from tessera_core.person_conflicts(writes) loop
-    problems := problems || tessera_core.problem(conflict.code, conflict.field, conflict.item);
-  end loop;
-  if problems <> '[]' then
-    perform tessera_core.fail_with(problems);
+  problems := problems || array(
+    select tessera_core.problem(c.code, c.field, c.item) from tessera_core.person_conflicts(writes) c);
+  if cardinality(problems) > 0 then
+    perform tessera_core.fail_with(to_jsonb(problems));
   end if;
 end;
 $$;

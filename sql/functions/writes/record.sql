@@ -61,8 +61,8 @@ begin
       w.author_type, w.author_sub, w.author_household_id, ctx.sub, session_user, w.source, w.origin, w.reason,
       w.reported_on, w.reconstructed_at,
       case
-        when w.yields and not w.begins_fact and tessera_core.meets_tile(w.fact_id, w.valid_from, w.valid_to, true)
-          then 'proposed'
+        when w.yields is true and not w.begins_fact
+          and tessera_core.meets_tile(w.fact_id, w.valid_from, w.valid_to, true) then 'proposed'
         else w.status
       end,
       case when w.content is not null then

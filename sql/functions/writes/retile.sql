@@ -11,13 +11,14 @@ begin
     where c.status <> 'proposed' and v.fact_id = c.fact_id and v.superseded_at = 'infinity'
       and tessera_core.windows_meet(v.valid_from, v.valid_to, c.valid_from, c.valid_to)
     returning v.fact_id, v.stated_by, v.timeline, v.superseded_at, v.valid_from, v.valid_to,
-      c.valid_from as cut_from, c.valid_to as cut_to
+      c.id as cut_by, c.valid_from as cut_from, c.valid_to as cut_to
   )
   insert into tessera_store.fact_versions (id, fact_id, stated_by, timeline, recorded_at, valid_from, valid_to)
-  select tessera_core.new_id(), s.fact_id, s.stated_by, s.timeline, s.superseded_at,
+  select tessera_core.id_beside(s.cut_by, remnant.side), s.fact_id, s.stated_by, s.timeline, s.superseded_at,
     remnant.valid_from, remnant.valid_to
   from superseded s
-  cross join lateral (values (s.valid_from, s.cut_from), (s.cut_to, s.valid_to)) remnant (valid_from, valid_to)
+  cross join lateral (values (1, s.valid_from, s.cut_from), (2, s.cut_to, s.valid_to))
+    remnant (side, valid_from, valid_to)
   where remnant.valid_from < coalesce(remnant.valid_to, 'infinity')
   -- Second, so that every tile in its way has been superseded.
   union all
