@@ -40,6 +40,8 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('too_many_items', 'TS212', 422, '%s has more than 1,000 items', 'Send them in parts.'),
   ('too_many_subjects', 'TS213', 422, 'this transaction has locked more than 2,048 persons and households',
     'Commit in chunks, or load through an import.'),
+  ('too_many_keys', 'TS215', 422, 'this transaction has used more than 2,048 idempotency keys',
+    'Commit in chunks.'),
   ('needs_read_committed', 'TS214', 422, 'writes and known_at reads run only under read committed',
     'Begin the transaction with isolation level read committed.'),
 

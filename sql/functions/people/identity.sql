@@ -37,10 +37,21 @@ begin
     -- A new statement, so it merges into what the last lock holder committed.
     made := tessera_core.apply(ctx, array[tessera_core.identity_write(ctx, update_subject.kind,
       update_subject.subject_id, false,
-      tessera_core.live_details(ctx, update_subject.kind, update_subject.subject_id) || update_subject.changes,
+      tessera_core.live_details(ctx, update_subject.kind, update_subject.subject_id)
+        || tessera_core.nulls_as_blanks(update_subject.changes),
       update_subject.author, reason => update_subject.reason)], attempt);
   end if;
   return tessera_core.subject_after(ctx, update_subject.kind, made[1]);
+end;
+$$;
+
+-- Both clear a field, but a null would be dropped before its name is checked, and a misspelt one pass.
+create or replace function tessera_core.nulls_as_blanks(changes jsonb) returns jsonb
+language plpgsql immutable
+as $$
+begin
+  return changes || coalesce(
+    (select jsonb_object_agg(c.key, text '') from jsonb_each(changes) c where c.value = 'null'), '{}');
 end;
 $$;
 

@@ -5,8 +5,8 @@ set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('read');
+  known constant timestamptz := tessera_core.settle_fact(timeline.known_at, timeline.fact_id);
   fact constant tessera_core.write := tessera_core.aim_at_fact(ctx, timeline.fact_id, null, null, null);
-  known constant timestamptz := tessera_core.settle(timeline.known_at, array[fact.person_id]);
 begin
   return query
     select version.*
@@ -27,8 +27,8 @@ as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('read');
   size constant integer := tessera_core.page_size(timeline_page.page_size);
+  known constant timestamptz := tessera_core.settle_fact(timeline_page.known_at, timeline_page.fact_id);
   fact constant tessera_core.write := tessera_core.aim_at_fact(ctx, timeline_page.fact_id, null, null, null);
-  known constant timestamptz := tessera_core.settle(timeline_page.known_at, array[fact.person_id]);
 begin
   return tessera_core.answer(tessera_core.page(array(
     select to_json(version)

@@ -69,3 +69,21 @@ begin
   return known;
 end;
 $$;
+
+-- A fact that is not here yet may be in flight, and whose it is cannot be seen until it commits.
+create or replace function tessera_core.settle_fact(known_at timestamptz, fact_id uuid) returns timestamptz
+language plpgsql
+as $$
+declare
+  subject uuid;
+begin
+  if settle_fact.known_at is null then
+    return tessera_core.latest();
+  end if;
+  select coalesce(f.person_id, f.household_id) into subject from tessera_store.facts f where f.id = settle_fact.fact_id;
+  if not found then
+    return tessera_core.settle_store(settle_fact.known_at);
+  end if;
+  return tessera_core.settle(settle_fact.known_at, array[subject]);
+end;
+$$;

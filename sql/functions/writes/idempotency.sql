@@ -41,9 +41,14 @@ returns uuid[]
 language plpgsql strict set lock_timeout = '5s' set plan_cache_mode = force_generic_plan
 as $$
 declare
+  keys_held constant integer := 1 + coalesce(nullif(current_setting('tessera.locked_keys', true), '')::integer, 0);
   earlier tessera_store.idempotency_keys;
 begin
   perform tessera_core.require_writable();
+  -- Each key takes a place in the lock table, which every session shares.
+  if set_config('tessera.locked_keys', keys_held::text, true)::integer > 2048 then
+    perform tessera_core.fail('too_many_keys');
+  end if;
   perform pg_advisory_xact_lock(tessera_core.lock_class('attempt'), hashtext(encode(attempt.key_digest, 'hex')));
   select * into earlier from tessera_store.idempotency_keys i where i.key_digest = attempt.key_digest;
   if found and (earlier.target_digest <> attempt.target_digest
