@@ -1,0 +1,32 @@
+"""The store's replies in the model's terms."""
+
+from datetime import date
+
+from tests.model.timeline import Statement, Window
+
+
+def _date(text):
+    return text and date.fromisoformat(text)
+
+
+def statement_of(version):
+    provenance = version["provenance"]
+    return Statement(version["value"], provenance["status"], provenance["recorded_at"])
+
+
+def timeline_of(session, fact_id, known_at=None):
+    """To compare with `FactModel.windows`."""
+    versions = session.call("timeline_page", fact_id=fact_id, known_at=known_at, page_size=1000)["items"]
+    return [Window(_date(v["valid_from"]), _date(v["valid_to"]), statement_of(v)) for v in versions]
+
+
+def as_before(windows):
+    """The model's windows, as a receipt's `before` lists them."""
+    return [
+        {
+            "valid_from": str(w.valid_from),
+            "valid_to": w.valid_to and str(w.valid_to),
+            "value": w.statement.value,
+        }
+        for w in windows
+    ]
