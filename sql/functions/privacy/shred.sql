@@ -1,0 +1,110 @@
+-- The one way that data is destroyed. It checks no hold and no right: its callers do.
+-- Shredding the details of a person or household erases that subject. A compensation also
+-- withdraws the facts from every date. Returns the redactions made: none for what was already done.
+create or replace function tessera_core.shred(
+  ctx tessera_core.context, fact_ids uuid[], reason text, compensates boolean default false
+) returns tessera_store.changes[]
+language plpgsql set plan_cache_mode = force_generic_plan set lock_timeout = '5s'
+as $$
+declare
+  live uuid[];
+  made tessera_store.changes[];
+begin
+  if not ctx.holds_store then
+    perform tessera_core.lock_subjects(tessera_core.owners_of(shred.fact_ids));
+  end if;
+  live := array(
+    select k.fact_id from tessera_store.redaction_keys k
+    where k.fact_id = any (shred.fact_ids) and k.shredded_at is null);
+  if not shred.compensates then
+    perform tessera_core.disband(ctx, live);
+  end if;
+  made := tessera_core.apply(ctx, array(
+    select tessera_core.erasing_write(ctx, f, 'redact',
+      case when shred.compensates then tessera_core.first_day() end, shred.reason)
+    from tessera_store.facts f
+    where f.id = any (live)
+    order by f.kind desc, f.id));
+
+  update tessera_store.redaction_keys k
+  set shredded_at = m.recorded_at, generation = null, wrapped = null
+  from unnest(made) m
+  where k.fact_id = m.fact_id;
+  delete from tessera_store.pending_proposals p where p.fact_id = any (live);
+  update tessera_store.persons p set active = false where p.id = any (live);
+  update tessera_store.households h set active = false where h.id = any (live);
+  -- A compensated applicant asked for nothing, and may well apply again under the same id.
+  perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates);
+  return made;
+end;
+$$;
+
+create or replace function tessera_core.owners_of(fact_ids uuid[]) returns uuid[]
+language plpgsql stable
+as $$
+begin
+  return array(
+    select distinct owner.id
+    from tessera_store.facts f, unnest(array[f.person_id, f.household_id]) owner (id)
+    where f.id = any (owners_of.fact_ids) and owner.id is not null);
+end;
+$$;
+
+create or replace function tessera_core.erasing_write(
+  ctx tessera_core.context, fact tessera_store.facts, action tessera_store.action, valid_from date, reason text
+) returns tessera_core.write
+language plpgsql stable
+as $$
+declare
+  w tessera_core.write;
+begin
+  w.action := erasing_write.action;
+  w.kind := fact.kind;
+  w.fact_id := fact.id;
+  w.begins_fact := false;
+  w.person_id := fact.person_id;
+  w.household_id := fact.household_id;
+  w.valid_from := erasing_write.valid_from;
+  w.reason := erasing_write.reason;
+  if ctx.roles && '{data_steward,admin,worker}' then
+    w.author_type := 'worker';
+    w.author_sub := ctx.sub;
+    w.status := 'accepted_verified';
+  else
+    w.author_type := 'system';
+    w.status := 'accepted_unverified';
+  end if;
+  return w;
+end;
+$$;
+
+-- An erased household takes no writes, so its memberships end now, or they never could.
+create or replace function tessera_core.disband(ctx tessera_core.context, household_ids uuid[]) returns void
+language plpgsql
+as $$
+declare
+  closes constant tessera_core.write[] := array(
+    select tessera_core.erasing_write(ctx, f, 'close', tessera_core.today(ctx.time_zone), null)
+    from tessera_store.facts f
+    where f.household_id = any (disband.household_ids) and f.kind = 'household_member'
+    order by f.id);
+begin
+  if cardinality(closes) > 0 then
+    perform tessera_core.apply(ctx, closes);
+  end if;
+end;
+$$;
+
+create or replace function tessera_core.forget_hashes(fact_ids uuid[], leave_tombstones boolean) returns void
+language plpgsql
+as $$
+begin
+  with forgotten as (
+    delete from tessera_store.search_hashes s where s.fact_id = any (forget_hashes.fact_ids)
+    returning s.term, s.hash
+  )
+  insert into tessera_store.tombstones (hash)
+  select f.hash from forgotten f where f.term = 'external_id' and forget_hashes.leave_tombstones
+  on conflict do nothing;
+end;
+$$;
