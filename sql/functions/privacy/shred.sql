@@ -19,6 +19,8 @@ begin
   if not shred.compensates then
     perform tessera_core.disband(ctx, live);
   end if;
+  -- A compensated applicant asked for nothing, and may well apply again under the same id.
+  perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates);
   made := tessera_core.apply(ctx, array(
     select tessera_core.erasing_write(ctx, f, 'redact',
       case when shred.compensates then tessera_core.first_day() end, shred.reason)
@@ -33,8 +35,6 @@ begin
   delete from tessera_store.pending_proposals p where p.fact_id = any (live);
   update tessera_store.persons p set active = false where p.id = any (live);
   update tessera_store.households h set active = false where h.id = any (live);
-  -- A compensated applicant asked for nothing, and may well apply again under the same id.
-  perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates);
   return made;
 end;
 $$;

@@ -92,7 +92,7 @@ commands = [
     *_commands_for("asset", "assets"),
     *_commands_for("expense", "expenses"),
     *_commands_for("address", "addresses"),
-    click.Group("fact", help="Look at one fact of any kind."),
+    click.Group("fact", help="Look at, or redact, one fact of any kind."),
     RouteCommand(
         "fact timeline",
         "GET /v1/facts/{fact_id}/timeline",
