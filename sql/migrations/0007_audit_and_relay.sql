@@ -21,9 +21,10 @@ for each statement execute function tessera_store.refuse();
 create table tessera_store.subscriptions (
   name text primary key,
   event_types text[],
-  position bigint not null,
+  position bigint not null default 0,
   advanced_at timestamptz,
   leased_to uuid,
+  leased_pid integer,
   leased_until timestamptz,
   failing_since timestamptz,
   failure text
@@ -33,4 +34,35 @@ comment on table tessera_store.subscriptions is
 comment on column tessera_store.subscriptions.event_types is 'The types that it wants; null for all.';
 comment on column tessera_store.subscriptions.position is 'Every wanted event up to here has been delivered.';
 comment on column tessera_store.subscriptions.leased_to is
-  'The one relay that may deliver until leased_until. Any other stands by.';
+  'The relay that delivers until leased_until, or until its backend leased_pid ends. Others stand by.';
+
+create type tessera.history_row as (
+  id uuid,
+  position bigint,
+  recorded_at timestamptz,
+  summary text,
+  event_type text,
+  action text,
+  kind text,
+  fact_id uuid,
+  person_id uuid,
+  household_id uuid,
+  valid_from date,
+  valid_to date,
+  before jsonb,
+  after jsonb,
+  restored jsonb,
+  redacted boolean,
+  author jsonb,
+  caller text,
+  status text,
+  source text,
+  origin text,
+  reason text,
+  reported_on date,
+  note text,
+  evidence_ref text,
+  refers_to uuid,
+  reconstructed_at timestamptz
+);
+comment on type tessera.history_row is 'One change: who, when and why, with what stood before and after.';

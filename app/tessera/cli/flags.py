@@ -48,6 +48,7 @@ _KNOWN_AT_HELP = "Answer as the store knew it then, such as 2026-04-01T12:00:00Z
 
 AS_OF = query("--as-of", _AS_OF_HELP, metavar="DATE")
 KNOWN_AT = query("--known-at", _KNOWN_AT_HELP, metavar="TIME")
+ORDER = query("--order", "By time. Default: asc.", type=click.Choice(["asc", "desc"]))
 WHEN = (AS_OF, KNOWN_AT)
 WHEN_IN_BODY = (
     body("--as-of", _AS_OF_HELP, metavar="DATE"),

@@ -17,7 +17,8 @@ begin
     join pg_catalog.pg_rewrite r on d.classid = 'pg_catalog.pg_rewrite'::regclass and r.oid = d.objid
     join pg_catalog.pg_class v on v.oid = r.ev_class
     join pg_catalog.pg_proc p on d.refclassid = 'pg_catalog.pg_proc'::regclass and p.oid = d.refobjid
-    where v.relnamespace = 'tessera'::regnamespace and p.pronamespace = 'tessera_core'::regnamespace
+    where v.relnamespace in ('tessera'::regnamespace, 'tessera_core'::regnamespace)
+      and p.pronamespace = 'tessera_core'::regnamespace
   loop
     execute format('grant execute on function %s to %s', used_by_views, callers);
   end loop;

@@ -12,6 +12,7 @@ as $$
     "read history":        ["worker", "auditor"],
     "read the outbox":     ["worker", "service", "auditor", "admin"],
     "read the feed":       ["service"],
+    "read metrics":        ["reader", "worker", "service", "auditor", "admin", "data_steward"],
     "finalize":            ["service"],
     "audit":               ["auditor"],
     "export":              ["auditor", "admin"],

@@ -50,22 +50,69 @@ language plpgsql stable
 as $$
 declare
   street constant text[] := array['line1', 'line2'];
-  after jsonb;
+  details jsonb;
 begin
   if change.action in ('redact', 'reject') then
     return jsonb_build_object('reason', change.reason);
   elsif tessera_core.is_identity(fact.kind) then
     return '{}'::jsonb;
-  elsif change.action = 'close' then
-    return jsonb_build_object('close_date', change.valid_from, 'until', change.valid_to,
-      'before', tessera_core.before(master_keys, change, street));
   end if;
-  select (tessera_core.unseal(change.sealed, k.data_key) -> 'value') - street into after
-  from tessera_core.data_key(master_keys, fact.id) k;
+  details := jsonb_build_object('before', tessera_core.before(master_keys, change, street));
+  if change.action = 'undo' then
+    return details || jsonb_build_object('valid_from', change.valid_from, 'valid_to', change.valid_to,
+      'restored', tessera_core.restored(master_keys, change, street), 'reason', change.reason);
+  elsif change.refers_to is not null then
+    details := details || jsonb_build_object('proposed_action', change.action);
+  end if;
+  if change.action = 'close' then
+    return details || jsonb_build_object('close_date', change.valid_from, 'until', change.valid_to);
+  end if;
+  return details || tessera_core.claim_details(master_keys, change, street);
+end;
+$$;
+
+create or replace function tessera_core.claim_details(
+  master_keys text[], change tessera_store.changes, hidden text[]
+) returns jsonb
+language plpgsql stable
+as $$
+declare
+  after jsonb;
+begin
+  select (tessera_core.unseal(change.sealed, k.data_key) -> 'value') - hidden into after
+  from tessera_core.data_key(master_keys, change.fact_id) k;
   return jsonb_build_object(
     'version_id', change.id, 'claim_source', change.source, 'claim_status', change.status,
-    'valid_from', change.valid_from, 'valid_to', change.valid_to,
-    'before', tessera_core.before(master_keys, change, street), 'after', after
+    'valid_from', change.valid_from, 'valid_to', change.valid_to, 'after', after
   ) || case when after is null then '{"redacted": true}' else '{}' end::jsonb;
 end;
+$$;
+
+-- The windows that an undo brought back, in the form of `before`.
+create or replace function tessera_core.restored(
+  master_keys text[], undo tessera_store.changes, hidden text[] default '{}'
+) returns jsonb
+language plpgsql stable
+as $$
+begin
+  return to_jsonb(array(
+    select tessera_core.valued_window(v.valid_from, v.valid_to, (stated.content -> 'value') - hidden)
+    from tessera_core.data_key(restored.master_keys, undo.fact_id) k
+    cross join tessera_core.displaced(undo.refers_to) v
+    cross join tessera_core.opened(v.stated_by, k.data_key) stated
+    order by v.valid_from
+  ));
+end;
+$$;
+
+-- What a change took off the timeline: the tiles that it superseded, clipped to its window.
+create or replace function tessera_core.displaced(change_id uuid)
+returns table (stated_by uuid, valid_from date, valid_to date)
+language sql stable
+as $$
+  select v.stated_by, greatest(v.valid_from, c.valid_from), least(v.valid_to, c.valid_to)
+  from tessera_store.changes c
+  join tessera_store.fact_versions v on v.fact_id = c.fact_id and v.superseded_at = c.recorded_at
+  where c.id = displaced.change_id
+  offset 0
 $$;

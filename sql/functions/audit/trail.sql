@@ -1,0 +1,71 @@
+-- A type with no entry here is split as it stands, so a new one can never drop out of the trail.
+create or replace function tessera_core.audit_action(event_type text) returns text
+language sql immutable
+as $$
+  select coalesce('{
+      "created": "create", "updated": "update", "claimed": "claim", "closed": "close",
+      "close_proposed": "propose_close", "accepted": "accept", "rejected": "reject", "undone": "undo",
+      "redacted": "redact"
+    }'::jsonb ->> split_part(replace(event_type, '.member_', '.'), '.', -1),
+    split_part(replace(event_type, '.member_', '.'), '.', -1))
+$$;
+
+create or replace function tessera_core.audit_resource(event_type text) returns text
+language sql immutable
+as $$
+  select split_part(replace(event_type, '.member_', '_member.'), '.', 1)
+$$;
+
+create or replace function tessera.audit_page(
+  action text default null, resource text default null, resource_id text default null, user_id text default null,
+  user_role text default null, caller text default null, recorded_from timestamptz default null,
+  recorded_to timestamptz default null, direction text default null, page_size integer default null,
+  after uuid default null
+) returns jsonb
+language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off
+as $$
+declare
+  size constant integer := tessera_core.page_size(audit_page.page_size);
+  items json[];
+begin
+  perform tessera_core.require_right('audit');
+  if audit_page.user_role <> all (array_append(enum_range(null::tessera_store.author_type)::text[], '')) then
+    perform tessera_core.fail('invalid_field', 'user_role', hint => 'Give worker, applicant or system.');
+  end if;
+  execute tessera_core.audit_query(tessera_core.is_newest_first(audit_page.direction)) into items using
+    audit_page.action, audit_page.resource,
+    case when audit_page.resource_id = '' then tessera_core.no_id()
+      else tessera_core.as_id(to_jsonb(audit_page.resource_id), 'resource_id') end,
+    audit_page.user_id, audit_page.user_role, audit_page.caller, tessera_core.first_id_at(audit_page.recorded_from),
+    tessera_core.first_id_at(audit_page.recorded_to), audit_page.after, size + 1;
+  return tessera_core.page(items, size, 'id');
+end;
+$$;
+
+comment on function tessera.audit_page is
+  'One page of tessera.audit_events over [recorded_from, recorded_to), as JSON. A null filter matches everything, '
+  'and an empty one nothing. direction is asc or desc.';
+
+-- Planned for each call, so that only the filters given count, and each source stops at a page.
+create or replace function tessera_core.audit_query(newest_first boolean) returns text
+language plpgsql immutable
+as $$
+declare
+  direction constant text := case when newest_first then 'desc' else 'asc' end;
+  page constant text := format($page$
+    where ($1 is null or action = $1) and ($2 is null or resource = $2) and ($3 is null or resource_id = $3)
+      and ($4 is null or user_id = $4) and ($5 is null or user_role = $5) and ($6 is null or caller = $6)
+      and ($7 is null or id >= $7) and ($8 is null or id < $8) and ($9 is null or id %s $9)
+    order by id %s limit $10
+  $page$, case when newest_first then '<' else '>' end, direction);
+begin
+  return format($query$
+    select array(
+      select (to_jsonb(a) || jsonb_build_object('recorded_at', tessera_core.instant(a.recorded_at)))::json
+      from (
+        (select * from tessera_core.audited_changes %1$s) union all (select * from tessera_core.audited_accesses %1$s)
+      ) a
+      order by a.id %2$s limit $10)
+  $query$, page, direction);
+end;
+$$;

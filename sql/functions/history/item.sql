@@ -1,0 +1,47 @@
+-- The details of a person or household hold on every date, so they show no window.
+create or replace function tessera_core.history_item(
+  ctx tessera_core.context, change_id uuid, belonged datemultirange
+) returns setof tessera.history_row
+language sql stable
+as $$
+  select c.id, (select l.position from tessera_store.ledger l where l.change_id = c.id), c.recorded_at,
+    tessera_core.summary(f.kind, c), tessera_core.event_type(f.kind, c), c.action::text, f.kind::text,
+    f.id, f.person_id, f.household_id,
+    case when dated then c.valid_from end, case when dated then c.valid_to end,
+    tessera_core.shown_windows(tessera_core.before(ctx.master_keys, c), dated, belonged),
+    tessera_core.without_ssn(opened.content -> 'value'),
+    case when c.action = 'undo' then
+      tessera_core.shown_windows(tessera_core.restored(ctx.master_keys, c), dated, belonged)
+    end,
+    k.data_key is null, tessera_core.author_of(c), c.caller, c.status::text, c.source, c.origin, c.reason,
+    c.reported_on, opened.content ->> 'note', opened.content ->> 'evidence_ref', c.refers_to, c.reconstructed_at
+  from tessera_store.changes c
+  join tessera_store.facts f on f.id = c.fact_id
+  cross join lateral (select not tessera_core.is_identity(f.kind)) has (dated)
+  cross join tessera_core.data_key(ctx.master_keys, c.fact_id) k
+  cross join tessera_core.opened(c.id, k.data_key) opened
+  where c.id = history_item.change_id
+  offset 0
+$$;
+
+create or replace function tessera_core.shown_windows(windows jsonb, dated boolean, belonged datemultirange)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+  return to_jsonb(array(
+    select w || jsonb_build_object(
+      'valid_from', case when dated then w -> 'valid_from' end, 'value', tessera_core.without_ssn(w -> 'value'))
+    from jsonb_array_elements(windows) w
+    where belonged is null or daterange((w ->> 'valid_from')::date, (w ->> 'valid_to')::date) && belonged));
+end;
+$$;
+
+create or replace function tessera_core.without_ssn(value jsonb) returns jsonb
+language sql stable
+as $$
+  select case
+    when value ? 'ssn' then (value - 'ssn') || jsonb_build_object('ssn_last4', right(value ->> 'ssn', 4))
+    else value
+  end
+$$;

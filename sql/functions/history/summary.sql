@@ -1,0 +1,53 @@
+-- What a change did, as a sentence that follows its author's name. It names no value, so a
+-- shred leaves it as it is.
+create or replace function tessera_core.summary(kind tessera_store.kind, change tessera_store.changes) returns text
+language plpgsql stable
+as $$
+declare
+  noun constant text := tessera_core.noun(kind);
+  proposal tessera_store.changes;
+  verb text[];
+begin
+  if change.action = 'redact' then
+    return 'redacted ' || noun;
+  elsif change.action = 'undo' then
+    return 'undid a change to ' || noun;
+  elsif tessera_core.is_identity(kind) then
+    return case when change.begins_fact then 'created ' else 'updated the details of ' end || noun;
+  elsif change.refers_to is not null then
+    select * into proposal from tessera_store.changes c where c.id = change.refers_to;
+    return format('%s a proposal to %s %s', case when change.action = 'reject' then 'rejected' else 'accepted' end,
+      (tessera_core.verb(kind, proposal))[1], noun);
+  end if;
+  verb := tessera_core.verb(kind, change);
+  return concat_ws(' ', case when change.status = 'proposed' then 'proposed to ' || verb[1] else verb[2] end, noun,
+    case when change.action = 'close' and change.valid_to is not null then 'for a time' end);
+end;
+$$;
+
+create or replace function tessera_core.noun(kind tessera_store.kind) returns text
+language sql stable
+as $$
+  select case
+    when kind = 'income' then ''
+    when kind::text ~ '^[aeiou]' then 'an '
+    else 'a '
+  end || replace(kind::text, '_', ' ')
+$$;
+
+-- Present and past. A claim adds where nothing stood in its window.
+create or replace function tessera_core.verb(kind tessera_store.kind, change tessera_store.changes) returns text[]
+language plpgsql stable
+as $$
+begin
+  if change.action = 'close' then
+    return case when kind = 'household_member' then array['remove', 'removed'] else array['end', 'ended'] end;
+  elsif exists (
+    select from tessera_core.tiles(change.fact_id, change.recorded_at - interval '1 microsecond') v
+    where tessera_core.windows_meet(v.valid_from, v.valid_to, change.valid_from, change.valid_to)
+  ) then
+    return array['change', 'changed'];
+  end if;
+  return array['add', 'added'];
+end;
+$$;
