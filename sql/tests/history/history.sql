@@ -1,5 +1,14 @@
 begin;
 select plan(17);
+
+-- What a history says, oldest first.
+create function story.told(fact_id uuid default null, person_id uuid default null, household_id uuid default null)
+returns text[]
+language sql
+as $$
+  select array(select h.summary from tessera.history(told.fact_id, told.person_id, told.household_id) h)
+$$;
+
 select story.act_as('worker', 'ann');
 select story.wage('Ada', '100.00', '2026-01-01');
 select tessera.claim('income', '2026-03-01', '{"income_type": "wages", "amount": "200", "frequency": "monthly"}',

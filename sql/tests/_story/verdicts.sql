@@ -1,11 +1,3 @@
--- What a history says, oldest first.
-create function story.told(fact_id uuid default null, person_id uuid default null, household_id uuid default null)
-returns text[]
-language sql
-as $$
-  select array(select h.summary from tessera.history(told.fact_id, told.person_id, told.household_id) h)
-$$;
-
 -- The first fault that a whole verification finds, as 'position code', or 'ok'. Its chunks are tiny,
 -- so that a story crosses their edges.
 create function story.verdict() returns text
