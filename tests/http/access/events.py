@@ -17,7 +17,9 @@ def subscription(case):
 
 
 ACCESS = {
-    "GET /v1/facts/{fact_id}/history": Access(HISTORIANS, lambda case: {"path": {"fact_id": case.facts["income"]}}),
+    "GET /v1/facts/{fact_id}/history": Access(
+        HISTORIANS, lambda case: {"path": {"fact_id": case.facts["income"]}}
+    ),
     "GET /v1/persons/{person_id}/history": Access(HISTORIANS, with_facts),
     "GET /v1/households/{household_id}/history": Access(HISTORIANS, with_facts),
     "GET /v1/audit": Access({"auditor"}, lambda case: {"params": {"order": "desc"}}),

@@ -17,7 +17,9 @@ from tessera.settings import load_settings
 _CHECKPOINT = re.compile(r"[0-9a-f-]{36}:[0-9]+:[0-9a-f]{64}", re.IGNORECASE)
 
 
-def _read_checkpoints(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[str]:
+def _read_checkpoints(
+    context: click.Context, parameter: click.Parameter, given: tuple[str, ...]
+) -> list[str]:
     checkpoints = []
     for text in given:
         try:

@@ -13,7 +13,9 @@ def _values(windows: list[dict[str, Any]]) -> str:
 
 
 def _after(item: dict[str, Any]) -> str:
-    return value_of({"value": item["after"]}) if item["action"] == "claim" else _values(item["restored"] or [])
+    return (
+        value_of({"value": item["after"]}) if item["action"] == "claim" else _values(item["restored"] or [])
+    )
 
 
 _show = table(
