@@ -7,4 +7,5 @@ pytest_plugins = [
     "tests.support.cli",
     "tests.support.pgtap",
     "tests.support.generated",
+    "tests.support.provider",
 ]

@@ -46,6 +46,11 @@ ERROR_CODES = {
     "database_unavailable": ErrorCode(
         503, "the database cannot be reached", "Try again shortly. Give a write the same idempotency key."
     ),
+    "issuer_unavailable": ErrorCode(
+        503,
+        "The token cannot be checked, because its issuer cannot be reached.",
+        "Try again shortly. The service's log has the cause.",
+    ),
     "overloaded": ErrorCode(503, "no database connection came free in time", "Try again shortly."),
     "interrupted": ErrorCode(
         503, "a deadlock, a timeout or a lack of resources undid the call", "Try again shortly."

@@ -68,6 +68,10 @@ class LocalVerifier:
 
 
 def verifier_for(settings: Settings) -> Verifier:
+    if settings.oidc_issuer:
+        from tessera.oidc.verifier import IssuerVerifier  # `tessera token` has no use for an HTTP client
+
+        return IssuerVerifier(settings)
     return LocalVerifier(settings)
 
 

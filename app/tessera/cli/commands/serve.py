@@ -46,12 +46,13 @@ def _store(settings: Settings) -> Iterator[Settings]:
     from tessera.local.store import running_store
     from tessera.tokens import verifier_for
 
+    if settings.oidc_issuer or not settings.is_local:
+        verifier_for(settings)  # a bad setting is one message here, and a traceback in each worker
     if settings.is_local:
         with running_store(settings) as ready:
             yield ready
     else:
         require_servable(settings.require("database_url"), settings.require("master_key"))
-        verifier_for(settings)  # a missing setting is one message here, and a traceback in each worker
         yield settings
 
 
@@ -65,7 +66,9 @@ def _welcome(settings: Settings, url: str, household: str | None) -> str:
     from tessera.tokens import mint
 
     lines = [f"Tessera is serving at {url}", f"API reference: {url}/docs"]
-    if settings.is_local:  # an external store's output goes to shared logs, where no token belongs
+    if settings.oidc_issuer:
+        lines.append(f"Tokens come from {settings.oidc_issuer}")
+    elif settings.is_local:  # an external store's output goes to shared logs, where no token belongs
         path = f"/v1/households/{household}/full" if household else "/v1/households"
         lines += [
             f"Store and keys: {settings.home}",

@@ -5,6 +5,7 @@ from uuid import UUID
 
 import click
 
+from tessera.failure import Failure
 from tessera.settings import load_settings
 
 ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward")
@@ -27,6 +28,10 @@ def token(roles: tuple[str, ...], sub: str, household: UUID | None) -> None:
     if "applicant" in roles and household is None:
         raise click.UsageError("An applicant's token needs --household.")
     settings = load_settings()
+    if settings.oidc_issuer:
+        raise Failure(
+            "TESSERA_OIDC_ISSUER is set, so locally signed tokens are off. Get one from that issuer."
+        )
     if settings.is_local:
         settings = replace(settings, token_secret=local_token_secret(settings))
     click.echo(mint(settings, sub=sub, roles=roles, household_id=household))
