@@ -56,6 +56,8 @@ class Settings:
 
     # True when TESSERA_DATABASE_URL is not set, so that the store is the one under `home`.
     is_local: bool = field(default=False, metadata={"derived": True})
+    # Where the master key was read, when a local store keeps it. A rotation rewrites that file.
+    master_key_file: Path | None = field(default=None, metadata={"derived": True})
 
     def require(self, name: str) -> str:
         """The value of an optional setting that the caller cannot do without."""
@@ -82,7 +84,9 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
             given[setting.name] = _parse(setting.name, setting.type, text)
     if "database_url" in given:
         return Settings(**given)
-    return Settings(**_read_local_files(Settings(**given).home) | given, is_local=True)
+    home = Settings(**given).home
+    key_file = None if "master_key" in given else home / LOCAL_FILES["master_key"]
+    return Settings(**_read_local_files(home) | given, is_local=True, master_key_file=key_file)
 
 
 def _read_local_files(home: Path) -> dict[str, Any]:

@@ -12,6 +12,7 @@ create table tessera_store.settings (
   store_id uuid not null default gen_random_uuid(),
   time_zone text not null default 'UTC',
   key_fingerprints text[] not null default '{}',
+  retired_fingerprints text[] not null default '{}',
   hash_key bytea,
   hash_key_generation integer,
   live_codes jsonb not null default '{}'
@@ -19,6 +20,8 @@ create table tessera_store.settings (
 comment on table tessera_store.settings is 'One row: all that a call needs to know about the store.';
 comment on column tessera_store.settings.key_fingerprints is
   'One for each generation of master key. The last is current; a retired one is null.';
+comment on column tessera_store.settings.retired_fingerprints is
+  'Kept so that an old key, left in some setting, is never taken for a new one.';
 comment on column tessera_store.settings.hash_key is
   'The key of every keyed hash, wrapped by the master key.';
 comment on column tessera_store.settings.live_codes is

@@ -15,6 +15,7 @@ import psycopg
 from psycopg import sql
 
 from tessera.database.errors import problem_from
+from tessera.database.master_key import MasterKey
 from tessera.database.pool import Pool, connection_options
 from tessera.problems import problem
 from tessera.settings import Settings
@@ -68,11 +69,12 @@ class AsyncDatabase:
 
     def __init__(self, settings: Settings) -> None:
         self.pool = Pool(settings)
-        self._master_key = settings.require("master_key")
+        self._master_key = MasterKey(settings)
 
     async def call(self, function: str, arguments: Mapping[str, Any], caller: str = "") -> bytes:
         """The function's JSON, untouched. Raises Problem."""
-        statement, parameters = build_call(function, arguments, self._master_key, caller)
+        master_key = self._master_key.text
+        statement, parameters = build_call(function, arguments, master_key, caller)
         try:
             connection = await self.pool.take()
             try:
@@ -80,13 +82,15 @@ class AsyncDatabase:
             finally:
                 await self.pool.putconn(connection)
         except psycopg.Error as error:
-            raise problem_from(error) from error
+            if not self._master_key.has_replaced(master_key, refusal := problem_from(error)):
+                raise refusal from error
+        return await self.call(function, arguments, caller)
 
     async def stream(
         self, function: str, arguments: Mapping[str, Any], caller: str = ""
     ) -> AsyncGenerator[str, None]:
         """Each row of a set-returning function, as text, from one snapshot."""
-        statement, parameters = build_call(function, arguments, self._master_key, caller)
+        statement, parameters = build_call(function, arguments, self._master_key.reread(), caller)
         try:
             connection = await self.pool.take()
             try:
@@ -112,7 +116,7 @@ class Database:
 
         self._url = settings.require("database_url") if caller else admin_url(settings)
         self._options = connection_options(settings)
-        self._master_key = settings.require("master_key")
+        self._master_key = MasterKey(settings)
         self._caller = caller
         self._connection: psycopg.Connection[Any] | None = None
 
@@ -130,7 +134,7 @@ class Database:
 
     def call_raw(self, function: str, /, **arguments: Any) -> bytes:
         """The function's JSON, untouched. Raises Problem."""
-        statement, parameters = build_call(function, arguments, self._master_key, self._caller)
+        statement, parameters = build_call(function, arguments, self._master_key.reread(), self._caller)
         try:
             return _reply_of(psycopg.RawCursor(self.connection).execute(statement, parameters))
         except psycopg.Error as error:
@@ -142,7 +146,7 @@ class Database:
 
     def stream(self, function: str, /, **arguments: Any) -> Generator[str, None, None]:
         """Each row of a set-returning function, as text, from one snapshot."""
-        statement, parameters = build_call(function, arguments, self._master_key, self._caller)
+        statement, parameters = build_call(function, arguments, self._master_key.reread(), self._caller)
         try:
             rows: Any = psycopg.RawCursor(self.connection).stream(statement, parameters)
             with closing(rows):

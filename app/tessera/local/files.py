@@ -7,17 +7,24 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from tessera.failure import Failure
 from tessera.settings import LOCAL_FILES, Settings
 
 
 def write_private(path: Path, text: str, *, replace: bool = True) -> None:
+    with private_draft(path, replace=replace) as file:
+        file.write(text + "\n")
+
+
+@contextmanager
+def private_draft(path: Path, *, replace: bool = True) -> Iterator[TextIO]:
     """Write a file that only its owner can read, whole or not at all, and durably."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "w") as file:
-            file.write(text + "\n")
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if replace:

@@ -53,4 +53,4 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('master_key_wrong', 'TS503', 503, 'the master key is not the one that seals this store',
     'Give the key of this store. During a rotation give both, with a comma between them.'),
   ('master_key_weak', 'TS504', 503, 'the master key is not 32 random bytes or more in hex or base64',
-    'Make one with `openssl rand -hex 32`.');
+    'Make one with `tessera keys generate`.');

@@ -7,7 +7,7 @@ $$;
 create or replace function tessera_core.given_keys() returns text[]
 language sql stable
 as $$
-  select string_to_array(coalesce(current_setting('tessera.master_key', true), ''), ',')
+  select string_to_array(translate(coalesce(current_setting('tessera.master_key', true), ''), E' \t\r\n', ''), ',')
 $$;
 
 -- The session's master keys, each at the place of its generation. The current one must be there.

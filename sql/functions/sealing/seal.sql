@@ -10,16 +10,22 @@ returns text
 language sql stable
 as $$
   select case when wrapped is not null then
-    tessera_core.decrypt(wrapped, coalesce(master_keys[generation], tessera_core.absent_master_key(generation)))
+    tessera_core.decrypt(wrapped, coalesce(master_keys[generation], tessera_core.late_master_key(generation)))
   end
 $$;
 
-create or replace function tessera_core.absent_master_key(generation integer) returns text
+-- A call that began before a rotation did may meet a key that is already rewrapped.
+create or replace function tessera_core.late_master_key(generation integer) returns text
 language plpgsql stable
 as $$
+declare
+  master_key constant text := (
+    select (tessera_core.master_keys(s.key_fingerprints))[generation] from tessera_store.settings s where s.only_row);
 begin
-  perform tessera_core.fail('master_key_wrong', more => jsonb_build_object('generation', generation));
-  return null;
+  if master_key is null then
+    perform tessera_core.fail('master_key_wrong', more => jsonb_build_object('generation', generation));
+  end if;
+  return master_key;
 end;
 $$;
 

@@ -37,8 +37,13 @@ begin
     returning id
   )
   insert into tessera_store.redaction_keys (fact_id, generation, wrapped)
-  select a.id, cardinality(ctx.master_keys), tessera_core.wrap(tessera_core.new_key(), ctx.master_keys)
-  from added a;
+  -- A rotation may have begun while this call waited for the gate. None can begin while it holds it.
+  select a.id, cardinality(s.key_fingerprints), tessera_core.wrap(tessera_core.new_key(), case
+    when cardinality(s.key_fingerprints) = cardinality(ctx.master_keys) then ctx.master_keys
+    else tessera_core.master_keys(s.key_fingerprints)
+  end)
+  from added a, tessera_store.settings s
+  where s.only_row;
 end;
 $$;
 

@@ -1,0 +1,1 @@
+"""Rotating the master key, and carrying shreds over to a restored backup."""
