@@ -24,6 +24,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/squawk sql/migrations/*.sql
 
 bench: install
 	$(BIN)/python -m tests.bench

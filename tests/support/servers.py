@@ -57,6 +57,10 @@ class Server:
         """All that it has printed and logged."""
         return self.log.read_text()
 
+    def welcome_token(self):
+        """The token that a local store's server prints."""
+        return re.findall(r"TESSERA_TOKEN=(\S+)", self.output())[-1]
+
     def start(self):
         earlier = len(self.output())
         with self.log.open("a") as log:

@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from tessera.database.connection import answers
 from tessera.failure import Failure
-from tessera.local.files import make_passable_folder, secret_at, sync_folder, try_lock
+from tessera.local.files import make_passable_folder, secret_at, sync_folder, try_lock, write_private
 from tessera.local.programs import is_open_to_all, postgres_bin
 from tessera.local.tuning import server_settings
 
@@ -188,7 +188,7 @@ class Cluster:
         }
         options = [f"--{name}={value}" for name, value in settings.items()]
         self._server = self._spawn("postgres", ["-D", self._as_server_sees(self.data, lock), *options], lock)
-        self._pid_file.write_text(str(self._server.pid))
+        write_private(self._pid_file, str(self._server.pid))
         # Its input closes when this process ends, even by kill -9.
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", 'read -r _; kill -INT "$0"', str(self._server.pid)],
