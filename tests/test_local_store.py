@@ -1,6 +1,7 @@
-"""`tessera serve` with no database of the user's own. The tests share one home, and each leaves it serving."""
+"""`tessera serve` on a local store. The tests share one home, and each leaves it serving."""
 
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -27,12 +28,14 @@ def home():
 
 @pytest.fixture(scope="module")
 def local(home):
-    with Server({"TESSERA_HOME": home}) as running:
+    with Server({"TESSERA_HOME": home}, "--demo", start_new_session=True) as running:
         yield running
 
 
 def tessera(local, *arguments):
-    return subprocess.run([TESSERA, *arguments], env=os.environ | local.environment, capture_output=True, text=True)
+    return subprocess.run(
+        [TESSERA, *arguments], env=os.environ | local.environment, capture_output=True, text=True
+    )
 
 
 def psql(local, statement):
@@ -45,12 +48,17 @@ def add_person(local):
     return f"/v1/persons/{person['id']}"
 
 
+def first_requests(local):
+    """The path that each start suggested."""
+    return re.findall(r"curl .*\$TESSERA_URL(\S+)", local.output())
+
+
 def pid_file(home):
     return home / "postgres/data/postmaster.pid"
 
 
 def test_the_printed_token_and_the_token_command_both_work(local):
-    assert local.client(token=local.welcome_token()).ok("GET", "/v1/whoami")["roles"] == ["worker"]
+    assert local.client(token=local.welcome_token()).ok("GET", first_requests(local)[-1])["members"]
     printed = run_cli("token", "--role", "reader", "--role", "auditor", "--sub", "ann", env=local.environment)
     caller = local.client(token=printed.stdout.strip()).ok("GET", "/v1/whoami")
     assert (caller["sub"], set(caller["roles"])) == ("ann", {"reader", "auditor"})
@@ -60,7 +68,9 @@ def test_psql_is_an_administrator_on_a_durable_store(local):
     roles = psql(local, "select jsonb_array_elements_text(tessera.whoami() -> 'roles')").stdout.split()
     assert sorted(roles) == ["admin", "auditor", "data_steward", "reader", "service", "worker"]
     names = "'fsync', 'synchronous_commit', 'full_page_writes', 'data_checksums'"
-    assert psql(local, f"select setting from pg_settings where name in ({names})").stdout.split() == ["on"] * 4
+    assert (
+        psql(local, f"select setting from pg_settings where name in ({names})").stdout.split() == ["on"] * 4
+    )
 
 
 def test_the_service_has_no_rights_of_its_own(local):
@@ -79,7 +89,10 @@ def test_no_login_gets_in_without_its_password_and_no_file_gives_one_away(local,
 
 
 def test_a_failed_statement_leaves_no_value_in_the_log(local, home):
-    assert "Okafor" in psql(local, "create temp table t (n text check (n = '')); insert into t values ('Okafor')").stderr
+    assert (
+        "Okafor"
+        in psql(local, "create temp table t (n text check (n = '')); insert into t values ('Okafor')").stderr
+    )
     log = (home / "postgres/postgres.log").read_text()
     assert "violates check constraint" in log
     assert "Okafor" not in log
@@ -105,12 +118,14 @@ def test_kill_9_leaves_nothing_running_and_loses_nothing(local, home):
     local.kill()
     wait_until(lambda: not pid_file(home).exists(), "PostgreSQL to stop")
     local.start()
+    assert len(set(first_requests(local))) == 1, "the demo is loaded once"
     assert local.client("worker").ok("GET", person)["first_name"] == "Ada"
 
 
-def test_a_clean_stop_and_a_lost_key(local, home):
+def test_ctrl_c_and_then_a_lost_key(local, home):
     person = add_person(local)
-    assert local.stop(signal.SIGINT) == 0
+    os.killpg(local.process.pid, signal.SIGINT)  # as a terminal does
+    assert local.process.wait() == 0
     assert not pid_file(home).exists()
     assert "Traceback" not in local.output()
     assert "is not running" in psql(local, "select").stderr

@@ -53,14 +53,20 @@ def test_the_command_reports_what_it_did_and_then_has_nothing_to_do(empty):
     environment = empty.environment | {"TESSERA_DATABASE_URL": empty.superuser_url}
     first = run_cli("migrate", env=environment | {"TESSERA_TIME_ZONE": "America/Chicago"})
     applied = [f"Applied {name}" for name in Sources().migration_checksums()]
-    assert first.stdout.splitlines() == [*applied, "Loaded the functions and views", "The store is up to date."]
+    assert first.stdout.splitlines() == [
+        *applied,
+        "Loaded the functions and views",
+        "The store is up to date.",
+    ]
     assert run_cli("migrate", env=environment).output == "The store is up to date.\n"
     assert "Loaded the functions" in run_cli("migrate", "--reload", env=environment).output
     assert empty.caller("reader").call("whoami")["time_zone"] == "America/Chicago"
 
 
 def test_a_superuser_owns_nothing(store):
-    owners = "select distinct proowner::regrole::text from pg_proc where pronamespace = 'tessera'::regnamespace"
+    owners = (
+        "select distinct proowner::regrole::text from pg_proc where pronamespace = 'tessera'::regnamespace"
+    )
     assert store.superuser().column(owners) == ["tessera_owner"]
 
 
@@ -115,6 +121,7 @@ def test_an_owner_who_is_no_superuser_on_a_cluster_with_no_roles(folder):
         store.close()
 
 
+def test_extensions_in_a_closed_schema_of_their_own(empty):
     empty.superuser().execute(
         """create schema "Add ons"; drop schema public;
            create extension pgcrypto schema "Add ons"; create extension btree_gist schema "Add ons" """
@@ -141,7 +148,9 @@ def test_users_views_survive_and_see_the_new_definitions(store, sources):
     assert session.rows("table public.report") == [("Ada", "new")]
 
     with pytest.raises(Failure, match=r"view public\.report depends on function tessera\.greet\(\)"):
-        upgrade(store, sources, {"functions/extra/greet.sql": GREET.format("name text = null", "newer") + COMMENT})
+        upgrade(
+            store, sources, {"functions/extra/greet.sql": GREET.format("name text = null", "newer") + COMMENT}
+        )
     assert session.rows("table public.report") == [("Ada", "new")]
 
 
@@ -191,7 +200,9 @@ def test_a_database_that_is_not_utf8_is_refused(cluster, store):
     ],
 )
 def test_a_bad_setting_is_named_not_echoed_and_writes_nothing(empty, environment, message):
-    result = run_cli("migrate", env=empty.environment | {"TESSERA_DATABASE_URL": empty.superuser_url} | environment)
+    result = run_cli(
+        "migrate", env=empty.environment | {"TESSERA_DATABASE_URL": empty.superuser_url} | environment
+    )
     assert result.exit_code == 1
     assert message in result.stderr
     assert "hunter2" not in result.output

@@ -19,7 +19,12 @@ def test_the_schema_dump_is_fresh(store, generated_file):
     with store.superuser(autocommit=False) as session:
         session.execute("set role tessera_owner")
         loader.unload(session)
-    options = ["--schema-only", "--no-owner", "--no-privileges", "--schema=(tessera|tessera_core|tessera_store)"]
+    options = [
+        "--schema-only",
+        "--no-owner",
+        "--no-privileges",
+        "--schema=(tessera|tessera_core|tessera_store)",
+    ]
     dump = subprocess.run(
         [store.cluster.bin / "pg_dump", *options],
         env=libpq_environment(store.superuser_url),

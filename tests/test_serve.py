@@ -7,6 +7,8 @@ import subprocess
 import psutil
 import pytest
 
+from tessera.failure import Failure
+from tessera.server import reserve
 from tests.support import TESSERA
 from tests.support.cli import run_cli
 from tests.support.waiting import wait_until
@@ -42,6 +44,11 @@ def test_it_refuses_a_database_that_it_cannot_serve(module_store, new_store):
     assert "hunter2" not in said
 
 
+def test_a_port_is_taken_from_the_moment_a_server_begins_to_start():
+    with reserve("127.0.0.1", 0) as first, pytest.raises(Failure, match="is taken"), reserve(*first):
+        pass
+
+
 def test_the_demo_stays_out_of_an_external_store(module_store):
     assert "--demo is for the local store" in refusal(module_store.environment, "--demo")
 
@@ -68,7 +75,9 @@ def test_a_dead_worker_is_replaced_and_a_hangup_stops_all(start_server, module_s
 def test_psql_has_the_key_and_passes_on_its_exit_code(module_store):
     def psql(statement):
         command = [TESSERA, "psql", "--", "-XAtq", "-c", statement]
-        return subprocess.run(command, env=os.environ | module_store.admin_environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, env=os.environ | module_store.admin_environment, capture_output=True, text=True
+        )
 
     assert psql("select tessera.create_person('Ada', 'Okafor') ->> 'last_name'").stdout == "Okafor\n"
     assert psql("select 1 / 0").returncode == 1

@@ -9,7 +9,9 @@ from tests.support import ROOT
 
 
 def test_every_setting_is_documented():
-    documented = set(re.findall(r"TESSERA_\w+", (ROOT / "docs/configuration.md").read_text()))
+    documented = {
+        name for page in ROOT.glob("docs/*.md") for name in re.findall(r"TESSERA_\w+", page.read_text())
+    }
     variables = {variable_for(field.name) for field in fields(Settings) if not field.metadata.get("derived")}
     assert variables - documented == set()
 

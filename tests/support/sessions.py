@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
+
 from tessera.database.calls import build_call
 
 

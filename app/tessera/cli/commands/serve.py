@@ -26,6 +26,7 @@ def serve(host: str, port: int, workers: int | None, demo: bool) -> None:
     migrates on start and stops on exit.
     """
     from tessera import server
+    from tessera.demo import load as load_demo
 
     settings = load_settings()
     settings = replace(settings, workers=workers or settings.workers)
@@ -34,9 +35,8 @@ def serve(host: str, port: int, workers: int | None, demo: bool) -> None:
             "--demo is for the local store, because nothing is ever deleted from one. "
             "To put invented households in this database, run `tessera seed`."
         )
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that a start cut short is cleaned up
     with server.reserve(host, port) as address, _store(settings) as settings:
-        welcome = _welcome(settings, address.url, _demo_household(settings) if demo else None)
+        welcome = _welcome(settings, address.url, load_demo(settings) if demo else None)
         server.run(address, settings.workers, when_ready=lambda: click.echo(welcome))
 
 
@@ -49,17 +49,12 @@ def _store(settings: Settings) -> Iterator[Settings]:
     if settings.oidc_issuer or not settings.is_local:
         verifier_for(settings)  # a bad setting is one message here, and a traceback in each worker
     if settings.is_local:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that a start cut short is cleaned up
         with running_store(settings) as ready:
             yield ready
     else:
         require_servable(settings.require("database_url"), settings.require("master_key"))
         yield settings
-
-
-def _demo_household(settings: Settings) -> str:
-    from tessera import demo
-
-    return demo.load(settings)
 
 
 def _welcome(settings: Settings, url: str, household: str | None) -> str:

@@ -19,9 +19,8 @@ ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_s
 @click.option("--household", type=click.UUID, help="An applicant's own household.")
 def token(roles: tuple[str, ...], sub: str, household: UUID | None) -> None:
     """Print a locally signed token, and nothing else."""
-    from tessera.tokens import mint
-
     from tessera.local.files import local_token_secret
+    from tessera.tokens import mint
 
     if not sub.strip():
         raise click.BadParameter("it must not be empty.", param_hint="--sub")
