@@ -28,6 +28,38 @@ CREATE TYPE tessera.difference_row AS (
 
 COMMENT ON TYPE tessera.difference_row IS 'A fact that counts otherwise in a month than it once did, and why.';
 
+CREATE TYPE tessera.history_row AS (
+	id uuid,
+	"position" bigint,
+	recorded_at timestamp with time zone,
+	summary text,
+	event_type text,
+	action text,
+	kind text,
+	fact_id uuid,
+	person_id uuid,
+	household_id uuid,
+	valid_from date,
+	valid_to date,
+	before jsonb,
+	after jsonb,
+	restored jsonb,
+	redacted boolean,
+	author jsonb,
+	caller text,
+	status text,
+	source text,
+	origin text,
+	reason text,
+	reported_on date,
+	note text,
+	evidence_ref text,
+	refers_to uuid,
+	reconstructed_at timestamp with time zone
+);
+
+COMMENT ON TYPE tessera.history_row IS 'One change: who, when and why, with what stood before and after.';
+
 CREATE TYPE tessera.member_row AS (
 	fact_id uuid,
 	version_id uuid,
@@ -256,6 +288,12 @@ COMMENT ON COLUMN tessera_core.write.yields IS 'It becomes a proposal where it m
 
 COMMENT ON COLUMN tessera_core.write.content IS 'What is sealed: value, note, evidence_ref, proposed_value.';
 
+CREATE TYPE tessera_store.finalization_state AS ENUM (
+    'pending',
+    'completed',
+    'cancelled'
+);
+
 CREATE FUNCTION tessera_store.refresh_live_codes() RETURNS trigger
     LANGUAGE plpgsql
     SET search_path TO 'pg_catalog', 'pg_temp'
@@ -397,6 +435,46 @@ COMMENT ON TABLE tessera_store.facts IS 'What stays the same about a fact throug
 
 COMMENT ON COLUMN tessera_store.facts.timeline IS 'Current versions of one timeline never overlap. Memberships of one person in one household share one.';
 
+CREATE TABLE tessera_store.finalizations (
+    id uuid NOT NULL,
+    household_id uuid,
+    created_at timestamp with time zone NOT NULL,
+    settled_at timestamp with time zone,
+    state tessera_store.finalization_state NOT NULL,
+    body_digest bytea,
+    CONSTRAINT empty_only_when_cancelled CHECK (((household_id IS NOT NULL) OR (state = 'cancelled'::tessera_store.finalization_state))),
+    CONSTRAINT settled_unless_pending CHECK (((state = 'pending'::tessera_store.finalization_state) = (settled_at IS NULL)))
+);
+
+COMMENT ON TABLE tessera_store.finalizations IS 'One row for each saga. One with no household was cancelled before it arrived, and refuses a late arrival.';
+
+COMMENT ON COLUMN tessera_store.finalizations.body_digest IS 'Keyed by the data keys of all that it wrote, so no guess can be tested against it after a shred.';
+
+CREATE TABLE tessera_store.finalize_receipts (
+    fact_id uuid NOT NULL,
+    finalization_id uuid NOT NULL,
+    change_id uuid NOT NULL,
+    path text NOT NULL
+);
+
+COMMENT ON TABLE tessera_store.finalize_receipts IS 'Each person, household and fact that a finalization began, with its place in the request.';
+
+CREATE TABLE tessera_store.holds (
+    id uuid NOT NULL,
+    subject_id uuid GENERATED ALWAYS AS (COALESCE(person_id, household_id)) STORED NOT NULL,
+    person_id uuid,
+    household_id uuid,
+    placed_at timestamp with time zone NOT NULL,
+    released_at timestamp with time zone,
+    reason text NOT NULL,
+    placed_by text NOT NULL,
+    released_by text,
+    CONSTRAINT one_subject CHECK ((num_nonnulls(person_id, household_id) = 1)),
+    CONSTRAINT released_by_someone CHECK (((released_at IS NULL) = (released_by IS NULL)))
+);
+
+COMMENT ON TABLE tessera_store.holds IS 'Until it is released, a hold stops every erasure of what it covers.';
+
 CREATE TABLE tessera_store.households (
     id uuid NOT NULL,
     created_at timestamp with time zone NOT NULL,
@@ -473,6 +551,7 @@ CREATE TABLE tessera_store.settings (
     store_id uuid DEFAULT gen_random_uuid() NOT NULL,
     time_zone text DEFAULT 'UTC'::text NOT NULL,
     key_fingerprints text[] DEFAULT '{}'::text[] NOT NULL,
+    retired_fingerprints text[] DEFAULT '{}'::text[] NOT NULL,
     hash_key bytea,
     hash_key_generation integer,
     live_codes jsonb DEFAULT '{}'::jsonb NOT NULL,
@@ -483,6 +562,8 @@ WITH (toast_tuple_target='8160');
 COMMENT ON TABLE tessera_store.settings IS 'One row: all that a call needs to know about the store.';
 
 COMMENT ON COLUMN tessera_store.settings.key_fingerprints IS 'One for each generation of master key. The last is current; a retired one is null.';
+
+COMMENT ON COLUMN tessera_store.settings.retired_fingerprints IS 'Kept so that an old key, left in some setting, is never taken for a new one.';
 
 COMMENT ON COLUMN tessera_store.settings.hash_key IS 'The key of every keyed hash, wrapped by the master key.';
 
@@ -505,9 +586,10 @@ COMMENT ON COLUMN tessera_store.snapshots.digest IS 'Covers the versions that we
 CREATE TABLE tessera_store.subscriptions (
     name text NOT NULL,
     event_types text[],
-    "position" bigint NOT NULL,
+    "position" bigint DEFAULT 0 NOT NULL,
     advanced_at timestamp with time zone,
     leased_to uuid,
+    leased_pid integer,
     leased_until timestamp with time zone,
     failing_since timestamp with time zone,
     failure text
@@ -520,7 +602,7 @@ COMMENT ON COLUMN tessera_store.subscriptions.event_types IS 'The types that it 
 
 COMMENT ON COLUMN tessera_store.subscriptions."position" IS 'Every wanted event up to here has been delivered.';
 
-COMMENT ON COLUMN tessera_store.subscriptions.leased_to IS 'The one relay that may deliver until leased_until. Any other stands by.';
+COMMENT ON COLUMN tessera_store.subscriptions.leased_to IS 'The relay that delivers until leased_until, or until its backend leased_pid ends. Others stand by.';
 
 CREATE SEQUENCE tessera_store.timelines
     START WITH 1
@@ -528,6 +610,12 @@ CREATE SEQUENCE tessera_store.timelines
     NO MINVALUE
     NO MAXVALUE
     CACHE 32;
+
+CREATE TABLE tessera_store.tombstones (
+    hash bytea NOT NULL
+);
+
+COMMENT ON TABLE tessera_store.tombstones IS 'Keyed hashes of the external ids of what was redacted, tied to no record, so that no import brings it back.';
 
 CREATE TABLE tessera_store.vocabularies (
     name text NOT NULL,
@@ -559,6 +647,15 @@ ALTER TABLE ONLY tessera_store.fact_versions
 
 ALTER TABLE ONLY tessera_store.facts
     ADD CONSTRAINT facts_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY tessera_store.finalizations
+    ADD CONSTRAINT finalizations_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY tessera_store.finalize_receipts
+    ADD CONSTRAINT finalize_receipts_pkey PRIMARY KEY (fact_id);
+
+ALTER TABLE ONLY tessera_store.holds
+    ADD CONSTRAINT holds_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY tessera_store.households
     ADD CONSTRAINT households_pkey PRIMARY KEY (id);
@@ -596,6 +693,9 @@ ALTER TABLE ONLY tessera_store.snapshots
 ALTER TABLE ONLY tessera_store.subscriptions
     ADD CONSTRAINT subscriptions_pkey PRIMARY KEY (name);
 
+ALTER TABLE ONLY tessera_store.tombstones
+    ADD CONSTRAINT tombstones_pkey PRIMARY KEY (hash);
+
 ALTER TABLE ONLY tessera_store.vocabularies
     ADD CONSTRAINT vocabularies_pkey PRIMARY KEY (name);
 
@@ -613,7 +713,13 @@ CREATE INDEX facts_of_household ON tessera_store.facts USING btree (household_id
 
 CREATE INDEX facts_of_person ON tessera_store.facts USING btree (person_id, kind);
 
+CREATE INDEX finalizations_by_state ON tessera_store.finalizations USING btree (state, id);
+
+CREATE INDEX holds_of_subject ON tessera_store.holds USING btree (subject_id);
+
 CREATE INDEX pending_proposals_of_fact ON tessera_store.pending_proposals USING btree (fact_id);
+
+CREATE INDEX receipts_of_finalization ON tessera_store.finalize_receipts USING btree (finalization_id, change_id);
 
 CREATE INDEX search_hashes_by_hash ON tessera_store.search_hashes USING btree (hash);
 
@@ -629,6 +735,12 @@ CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF fact_id, id, stated_by, ti
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.facts FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF id, household_id, created_at, body_digest OR TRUNCATE ON tessera_store.finalizations FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
+
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.finalize_receipts FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
+
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF id, person_id, household_id, placed_at, reason, placed_by OR TRUNCATE ON tessera_store.holds FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
+
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF id, created_at, origin OR TRUNCATE ON tessera_store.households FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.ledger FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
@@ -639,11 +751,17 @@ CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF fact_id OR TRUNCATE ON tes
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.snapshots FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.tombstones FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
+
 CREATE TRIGGER erased_for_good AFTER UPDATE OF active ON tessera_store.households FOR EACH ROW WHEN (new.active) EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER erased_for_good AFTER UPDATE OF active ON tessera_store.persons FOR EACH ROW WHEN (new.active) EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER refresh_live_codes AFTER INSERT OR UPDATE ON tessera_store.codes FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refresh_live_codes();
+
+CREATE TRIGGER released_once AFTER UPDATE ON tessera_store.holds FOR EACH ROW WHEN ((old.released_at IS NOT NULL)) EXECUTE FUNCTION tessera_store.refuse();
+
+CREATE TRIGGER settled_once AFTER UPDATE ON tessera_store.finalizations FOR EACH ROW WHEN ((old.state <> 'pending'::tessera_store.finalization_state)) EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER shredded_once_or_rewrapped AFTER UPDATE ON tessera_store.redaction_keys FOR EACH ROW WHEN (((old.shredded_at IS NOT NULL) OR (new.generation <= old.generation))) EXECUTE FUNCTION tessera_store.refuse();
 
@@ -657,6 +775,15 @@ ALTER TABLE ONLY tessera_store.facts
 
 ALTER TABLE ONLY tessera_store.facts
     ADD CONSTRAINT facts_person_id_fkey FOREIGN KEY (person_id) REFERENCES tessera_store.persons(id);
+
+ALTER TABLE ONLY tessera_store.finalizations
+    ADD CONSTRAINT finalizations_household_id_fkey FOREIGN KEY (household_id) REFERENCES tessera_store.households(id);
+
+ALTER TABLE ONLY tessera_store.holds
+    ADD CONSTRAINT holds_household_id_fkey FOREIGN KEY (household_id) REFERENCES tessera_store.households(id);
+
+ALTER TABLE ONLY tessera_store.holds
+    ADD CONSTRAINT holds_person_id_fkey FOREIGN KEY (person_id) REFERENCES tessera_store.persons(id);
 
 ALTER TABLE ONLY tessera_store.snapshots
     ADD CONSTRAINT snapshots_household_id_fkey FOREIGN KEY (household_id) REFERENCES tessera_store.households(id);
