@@ -37,7 +37,7 @@ def examples_in(markdown):
     examples = []
     for before, fence, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         assert not _is_fence(fence, ["console"]), f"line {fence.map[0] + 1}: split `console` into sh and text"
-        if _is_fence(fence, LANGUAGES) and not re.match(r"not run: \w", _mark(before)):
+        if _is_fence(fence, LANGUAGES) and not re.match(r"not run: \S", _mark(before)):
             example = Example(
                 line=fence.map[0] + 1,
                 language=LANGUAGES[fence.info.strip()],

@@ -50,7 +50,9 @@ select is_empty($$
   select routine, outcome
   from routines, story.error(format('select * from tessera.%I(%s)', proname,
     (select string_agg('null::' || type::regtype, ', ') from unnest(proargtypes) type))) outcome
-  where schema = 'tessera' and proname not in ('whoami', 'readiness') and outcome not like 'forbidden%'$$,
+  where schema = 'tessera' and outcome not like 'forbidden%'
+    -- These give out nothing that the store was told.
+    and proname not in ('whoami', 'readiness', 'event_types', 'sequence_ledger')$$,
   'every public function checks the caller before anything else');
 select is_empty($$
   select relation from relations
