@@ -1,0 +1,88 @@
+-- What a mass change may ask for, and what it makes of one value.
+
+create or replace function tessera_core.valid_mass_change(ctx tessera_core.context, request jsonb) returns jsonb
+language plpgsql stable
+as $$
+declare
+  field text;
+  given jsonb;
+begin
+  perform tessera_core.complete(request, request, '{name,kind,matching,valid_from,rounding}', '');
+  perform tessera_core.as_matching(request -> 'name', 'name', '^[A-Za-z0-9_./-]{1,50}$',
+    'Give up to 50 letters, digits and _./- characters.');
+  perform tessera_core.as_matching(request -> 'kind', 'kind', '^(income|asset|expense)$',
+    'Give income, asset or expense.');
+  perform tessera_core.as_matching(request -> 'rounding', 'rounding', '^(cent|dollar|dime_down|dollar_down)$',
+    'Give cent, dollar, dime_down or dollar_down.');
+  perform tessera_core.live_code(request ->> 'source', 'source', ctx.codes -> 'source');
+  perform tessera_core.as_object(coalesce(request -> 'new_fields', '{}'), 'new_fields');
+  if not request ?| '{percent,plus,new_fields}' then
+    perform tessera_core.fail('missing_field', 'percent', hint => 'Give percent, plus or new_fields.');
+  end if;
+  foreach field in array '{percent,plus}'::text[] loop
+    if jsonb_typeof(request -> field) <> 'number' then
+      perform tessera_core.fail('invalid_field', field, hint => 'Give a finite number.');
+    end if;
+  end loop;
+  -- A misspelt field or code would match nothing, and look like success.
+  for field, given in select * from jsonb_each(tessera_core.as_object(request -> 'matching', 'matching')) loop
+    if not tessera_core.value_fields((request ->> 'kind')::tessera_store.kind) ? field then
+      perform tessera_core.fail('unknown_field', 'matching.' || tessera_core.field_name(field));
+    elsif ctx.codes ? field and not exists (
+      select from tessera_store.codes c where c.vocabulary = field and c.code = given #>> '{}'
+    ) then
+      perform tessera_core.fail('unknown_code', 'matching.' || field);
+    elsif field like 'amount%' then
+      request := jsonb_set(request, array['matching', field],
+        to_jsonb(tessera_core.as_money(given, 'matching.' || field, may_be_negative => true)));
+    end if;
+  end loop;
+  return request;
+end;
+$$;
+
+create or replace function tessera_core.changed_amount(amount numeric, request jsonb) returns text
+language sql immutable
+as $$
+  select case request ->> 'rounding'
+    when 'cent' then round(exact, 2)
+    when 'dollar' then round(exact)
+    when 'dime_down' then floor(exact * 10) / 10
+    when 'dollar_down' then floor(exact)
+  end::numeric(1000, 2)::text
+  from (
+    select amount * (1 + coalesce((request -> 'percent')::numeric, 0) * 0.01) + coalesce((request -> 'plus')::numeric, 0)
+  ) new (exact)
+$$;
+
+-- Null when the value stays as it is. An unverified amount does not become verified by being raised.
+create or replace function tessera_core.mass_change_write(
+  ctx tessera_core.context, request jsonb, fact_id uuid, valid_from date, valid_to date, value jsonb,
+  stated tessera_store.changes
+) returns tessera_core.write
+language plpgsql
+as $$
+declare
+  changed jsonb := value || coalesce(request -> 'new_fields', '{}');
+  w tessera_core.write;
+  message text;
+  hint text;
+  detail text;
+begin
+  if request ?| '{percent,plus}' then
+    changed := changed || jsonb_build_object('amount', tessera_core.changed_amount((value ->> 'amount')::numeric, request));
+  end if;
+  w := tessera_core.claim_write(ctx, request ->> 'kind', valid_from, changed, coalesce(request ->> 'source', stated.source),
+    fact_id => fact_id, valid_to => valid_to, verified => stated.status = 'accepted_verified', reason => 'mass_change');
+  w.origin := 'mass_change:' || (request ->> 'name');
+  return case when w.content -> 'value' <> value then w end;
+exception when others then
+  get stacked diagnostics message = message_text, hint = pg_exception_hint, detail = pg_exception_detail;
+  if tessera_core.caught(message, hint, detail) is null then
+    raise;
+  end if;
+  perform tessera_core.fail(detail::jsonb ->> 'code', detail::jsonb ->> 'field',
+    format('%s The mass change stopped at fact %s.', hint, fact_id), more => jsonb_build_object('fact_id', fact_id));
+  return null;
+end;
+$$;
