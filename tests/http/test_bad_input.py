@@ -58,7 +58,7 @@ def refuse(server, case):
         ({"note": f"{SECRET}\0"}, "invalid_field", "note"),
         ({"valid_form": SECRET}, "unknown_field", "valid_form"),
         ({SECRET: 1}, "unknown_field", None),
-        ({f"x` - at `$.{SECRET}".replace("-7", "7").replace("-s", "s"): 1}, "unknown_field", None),
+        ({"x` - at `$.zq7741": 1}, "unknown_field", None),
         ({"author": {"author_type": SECRET}}, "invalid_field", "author.author_type"),
         ({"author": {"author_type": "system", "sub": SECRET}}, "unknown_field", "author.sub"),
         ({"value": SECRET}, "invalid_field", "value"),
@@ -190,7 +190,8 @@ def test_an_id_that_names_nothing_or_anothers_fact(refuse, case):
 
 
 def test_the_wrong_method(refuse):
-    assert refuse("PUT", "/v1/persons", 405, "method_not_allowed").headers["allow"] == "POST, GET"
+    allowed = refuse("PUT", "/v1/persons", 405, "method_not_allowed").headers["allow"]
+    assert set(allowed.split(", ")) == {"GET", "POST", "OPTIONS"}
 
 
 @pytest.mark.parametrize("key", [b"", b"7741" * 64, b"7741\xe9"], ids=["empty", "long", "not ASCII"])

@@ -44,6 +44,7 @@ class Pool(AsyncConnectionPool[AsyncConnection[Any]]):
             reconnect_timeout=_RECONNECT_SECONDS,
             open=False,
         )
+        self._lent: set[AsyncConnection[Any]] = set()
 
     async def take(self) -> AsyncConnection[Any]:
         """A live connection, to be given back with `putconn`."""
@@ -51,13 +52,18 @@ class Pool(AsyncConnectionPool[AsyncConnection[Any]]):
             try:
                 connection = await self.getconn()
             except PoolTimeout:
-                if self.get_stats()["pool_size"] < self.max_size:
+                if not self._lent:
                     raise problem("database_unavailable") from None
                 raise
             if not _was_dropped(connection):
+                self._lent.add(connection)
                 return connection
             await connection.close()
             await self.putconn(connection)
+
+    async def putconn(self, conn: AsyncConnection[Any]) -> None:
+        self._lent.discard(conn)
+        await super().putconn(conn)
 
 
 def _was_dropped(connection: AsyncConnection[Any]) -> bool:

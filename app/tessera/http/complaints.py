@@ -4,7 +4,9 @@ import re
 
 from tessera.problems import Problem, problem
 
-_LOCATED = re.compile(r"(.*) - at (?:`key` in )?`\$\.?([\w.\[\]]*)`", re.DOTALL)
+# A name that the caller made up is repeated only when it looks like a field's, and so is no value.
+_NAME = r"[A-Za-z_]{1,40}[0-9]?"
+_LOCATED = re.compile(rf"(.*) - at (?:`key` in )?`\$((?:\.{_NAME}|\[[0-9.]+\])*)`", re.DOTALL)
 _NAMED = re.compile(r"Object (missing required|contains unknown) field `(.*)`", re.DOTALL)
 _WRONG_TYPE = re.compile(r"Expected `([\w |]+)`, got `\w+`")
 _BOUNDED = re.compile(r"Expected `\w+` (of length )?([<>]=? -?[\d.]+)")
@@ -35,8 +37,7 @@ _CAUSE_BY_OPENING = {
 
 
 def quotable(name: str) -> str | None:
-    """A name that the caller made up is repeated only when it looks like a field's, and so is no value."""
-    return name if re.fullmatch(r"[A-Za-z_]{1,40}[0-9]?", name) else None
+    return name if re.fullmatch(_NAME, name) else None
 
 
 def field_problem(field: str, cause: str, code: str = "invalid_field") -> Problem:
@@ -46,7 +47,7 @@ def field_problem(field: str, cause: str, code: str = "invalid_field") -> Proble
 
 def complaint(message: str) -> Problem:
     located = _LOCATED.fullmatch(message)
-    text, path = located.groups() if located else (message, "")
+    text, path = (located[1], located[2].lstrip(".")) if located else (message, "")
     named = _NAMED.fullmatch(text)
     if not named:
         return field_problem(path, _cause(text))

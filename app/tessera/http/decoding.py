@@ -78,7 +78,6 @@ class QueryDecoder:
             assert isinstance(described, inspect.StructType)
             self.fields = described.fields
         self._readers = {field.encode_name: _reader_for(field.type) for field in self.fields}
-        # The store's errors name its arguments, and callers know some of those by another name.
         self.public_names = {f.name: f.encode_name for f in self.fields if f.name != f.encode_name}
 
     def __call__(self, query_string: bytes) -> Any:

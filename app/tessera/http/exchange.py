@@ -34,7 +34,7 @@ async def exchange(service: Service, route: Route, scope: Scope, receive: Receiv
     try:
         response = await _answer(service, route, scope, receive, headers)
     except Exception as error:
-        refusal = _renamed(error, route) if isinstance(error, Problem) else problem("internal_error")
+        refusal = error if isinstance(error, Problem) else problem("internal_error")
         response = problem_response(refusal, notes["request_id"])
         notes["code"] = refusal.code
         if refusal.status == 500:
@@ -79,7 +79,11 @@ async def _answer(
         raise problem("unknown_field", "this route takes no body", "Leave the body out.")
     if route.wants_store:
         arguments["store"] = Store(service, caller, _idempotency_key(headers) if route.keyed else None)
-    return await route.handler(**arguments)
+    try:
+        return await route.handler(**arguments)
+    except Problem as refusal:
+        _use_public_names(refusal, route)
+        raise
 
 
 def _bearer_token(headers: dict[bytes, bytes]) -> str:
@@ -112,10 +116,11 @@ async def _read_body(receive: Receive, headers: dict[bytes, bytes], limit: int) 
     raise problem("body_too_large", f"the body is larger than {limit:,} bytes")
 
 
-def _renamed(refusal: Problem, route: Route) -> Problem:
+def _use_public_names(refusal: Problem, route: Route) -> None:
+    """The store names its own arguments, such as close_date for the parameter as_of."""
     for argument, parameter in route.query.public_names.items():
-        word = re.compile(rf"\b{argument}\b")
-        refusal.detail, refusal.hint = word.sub(parameter, refusal.detail), word.sub(parameter, refusal.hint)
         if refusal.members.get("field") == argument:
             refusal.members["field"] = parameter
-    return refusal
+            refusal.detail = refusal.detail.replace(argument, parameter, 1)
+        if "_" in argument:  # any other could be a plain word of the sentence
+            refusal.hint = re.sub(rf"\b{argument}\b", parameter, refusal.hint)
