@@ -66,5 +66,5 @@ class Case:
 
     @cached_property
     def facts(self):
-        """The id of one fact of each kind, by its name in a path. The applicant stated them, so all see them."""
+        """The id of one fact of each kind, by its name in a path. The applicant's, so that all see it."""
         return {segment: self.state(segment, "applicant")["fact_id"] for segment in VALUES}

@@ -1,12 +1,11 @@
 """What a handler returns, and what a problem becomes."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import aclosing
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
 from http import HTTPStatus
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import Receive, Scope, Send
 
 from tessera.problems import Problem
@@ -60,19 +59,29 @@ class Stream(Response[T]):
         stream._rest = chunks
         return stream
 
-    async def _chunks(self) -> AsyncIterator[bytes]:
-        yield self.body
-        async for chunk in self._rest:
-            yield chunk
-
     async def send(self, scope: Scope, receive: Receive, send: Send, request_id: bytes) -> None:
-        async with aclosing(self._rest):
-            await ASGIStreamingResponse(
-                iterator=self._chunks(),
-                status_code=self.status,
-                media_type=self.media_type,
-                encoded_headers=[*_ALWAYS, (b"x-request-id", request_id), *self.headers],
-            )(scope, receive, send)
+        # Litestar's streaming reply cancels its source when the client leaves, cleanup and all.
+        assert self.status is not None
+        headers = [*_ALWAYS, (b"x-request-id", request_id), (b"content-type", self.media_type.encode())]
+        client_left = asyncio.create_task(_disconnect(receive))
+        try:
+            await send(
+                {"type": "http.response.start", "status": self.status, "headers": [*headers, *self.headers]}
+            )
+            await send({"type": "http.response.body", "body": self.body, "more_body": True})
+            async for chunk in self._rest:
+                if client_left.done():
+                    return
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            await send({"type": "http.response.body", "body": b"", "more_body": False})
+        finally:
+            client_left.cancel()
+            await self._rest.aclose()
+
+
+async def _disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 def problem_response(problem: Problem, request_id: str, headers: Headers = ()) -> Response[Any]:
