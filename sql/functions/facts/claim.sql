@@ -4,7 +4,7 @@ create or replace function tessera.claim(
   valid_to date default null, origin text default null, author jsonb default null,
   verified boolean default null, reason text default null, reported_on date default null,
   note text default null, evidence_ref text default null, expected_version uuid default null,
-  idempotency_key text default null
+  idempotency_key text default null, dry_run boolean default null
 ) returns jsonb
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
@@ -13,8 +13,9 @@ declare
   ctx constant tessera_core.context := tessera_core.enter('claim');
   attempt tessera_core.attempt;
   made tessera_store.changes[];
+  w tessera_core.write;
 begin
-  if claim.idempotency_key is not null then
+  if claim.idempotency_key is not null and claim.dry_run is not true then
     attempt := tessera_core.attempt_of(ctx, claim.idempotency_key,
       jsonb_build_array('claim', claim.kind, claim.person_id, claim.household_id, claim.fact_id),
       jsonb_build_array(claim.valid_from, claim.valid_to, claim.value, claim.source, claim.origin, claim.author,
@@ -22,10 +23,14 @@ begin
     made := tessera_core.recall_changes(ctx, attempt);
   end if;
   if made is null then
-    made := tessera_core.apply(ctx, array[tessera_core.claim_write(ctx,
+    w := tessera_core.claim_write(ctx,
       claim.kind, claim.valid_from, claim.value, claim.source, claim.person_id, claim.household_id, claim.fact_id,
       claim.valid_to, claim.origin, claim.author, claim.verified, claim.reason, claim.reported_on, claim.note,
-      claim.evidence_ref, claim.expected_version)], attempt);
+      claim.evidence_ref, claim.expected_version);
+    if claim.dry_run then
+      return tessera_core.preview(ctx, w);
+    end if;
+    made := tessera_core.apply(ctx, array[w], attempt);
   end if;
   return tessera_core.receipt(ctx, (made[1]).fact_id, made[1]);
 end;
@@ -33,4 +38,5 @@ $$;
 
 comment on function tessera.claim is
   'States a value for [valid_from, valid_to). Without fact_id it begins a fact; with one it corrects that '
-  'fact over the window, and the rest stands. kind is income, asset, expense, address or household_member.';
+  'fact over the window, and the rest stands. kind is income, asset, expense, address or household_member. '
+  'With dry_run it shows the timeline before and after, and writes nothing.';

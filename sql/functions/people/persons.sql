@@ -8,16 +8,23 @@ set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('claim');
-begin
-  return tessera_core.create_subject(ctx, 'person', jsonb_build_object(
+  details constant jsonb := jsonb_build_object(
     'first_name', create_person.first_name, 'last_name', create_person.last_name,
-    'date_of_birth', create_person.date_of_birth, 'ssn', create_person.ssn, 'external_id', create_person.external_id
-  ), create_person.author, create_person.origin, create_person.idempotency_key);
+    'date_of_birth', create_person.date_of_birth, 'ssn', create_person.ssn, 'external_id', create_person.external_id);
+  person constant jsonb := tessera_core.create_subject(
+    ctx, 'person', details, create_person.author, create_person.origin, create_person.idempotency_key);
+begin
+  if not 'worker' = any (ctx.roles) then
+    return person;
+  end if;
+  return person || jsonb_build_object(
+    'likely_duplicates', tessera_core.likely_duplicates(ctx, (person ->> 'id')::uuid, details));
 end;
 $$;
 
 comment on function tessera.create_person is
-  'Adds a person. An external_id is the agency''s own id for them, and names no other person.';
+  'Adds a person. An external_id is the agency''s own id for them, and names no other person. '
+  'A worker is told of likely duplicates.';
 
 create or replace function tessera.update_person(
   person_id uuid, changes jsonb, reason text default null, author jsonb default null,

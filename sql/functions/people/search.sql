@@ -8,6 +8,26 @@ as $$
   where t.spelling is not null
 $$;
 
+-- The exact external id, which is unique, and the forgiving terms that only a search uses.
+create or replace function tessera_core.index_terms(kind tessera_store.kind, value jsonb, hash_key text)
+returns table (term text, hash bytea)
+language sql stable
+as $$
+  select t.term, t.hash from tessera_core.search_terms(kind, value, hash_key) t
+  union all
+  select t.term, tessera_core.keyed_hash(kind::text || ' ' || t.term || ' ' || t.spelling, hash_key)
+  from (
+    select * from (values
+      ('folded_external_id', nullif(tessera_core.fold(value ->> 'external_id'), '')),
+      ('ssn', replace(value ->> 'ssn', '-', '')),
+      ('name', value ->> 'date_of_birth' || tessera_core.fold((value ->> 'first_name') || (value ->> 'last_name'))),
+      ('last_name', value ->> 'date_of_birth' || tessera_core.fold(value ->> 'last_name'))
+    ) t (term, spelling)
+    offset 0
+  ) t
+  where t.spelling is not null
+$$;
+
 create or replace function tessera_core.index_identities(ctx tessera_core.context, writes tessera_core.write[])
 returns void
 language plpgsql set lock_timeout = '5s'
@@ -22,7 +42,7 @@ begin
 
   with wanted as (
     select w.item, w.fact_id, t.term, t.hash
-    from unnest(writes) w, tessera_core.search_terms(w.kind, w.content -> 'value', hash_key) t
+    from unnest(writes) w, tessera_core.index_terms(w.kind, w.content -> 'value', hash_key) t
     where tessera_core.is_identity(w.kind)
   ), added as (
     insert into tessera_store.search_hashes (fact_id, term, hash)
@@ -38,25 +58,3 @@ begin
   end if;
 end;
 $$;
-
-create or replace function tessera.search_persons(external_id text default null) returns jsonb
-language plpgsql security definer
-set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
-as $$
-declare
-  ctx constant tessera_core.context := tessera_core.enter('read');
-  hash_key constant text := tessera_core.hash_key(ctx);
-  day constant date := tessera_core.today(ctx.time_zone);
-  wanted constant jsonb := jsonb_build_object('external_id',
-    tessera_core.required(tessera_core.short_text(search_persons.external_id, 'external_id'), 'external_id'));
-begin
-  return jsonb_build_object('next', null, 'items', array(
-    select p
-    from tessera_core.search_terms('person', wanted, hash_key) t
-    join tessera_store.search_hashes s on s.hash = t.hash
-    cross join tessera_core.person(ctx, s.fact_id, day, tessera_core.latest()) p
-    order by p.id));
-end;
-$$;
-
-comment on function tessera.search_persons is 'Finds the person who has this external id.';

@@ -1,0 +1,98 @@
+-- The households that a change between the two moments may have reached. An amount paid once can
+-- count outside its window, so windows rule nothing out.
+create or replace function tessera_core.households_touched(known_then timestamptz, known_now timestamptz)
+returns table (id uuid)
+language sql stable
+as $$
+  select distinct m.household_id
+  from tessera_store.changes c
+  join tessera_store.facts f on f.id = c.fact_id
+  join tessera_store.facts m on m.person_id = f.person_id and m.kind = 'household_member'
+  where c.id >= tessera_core.first_id_at(known_then + interval '1 microsecond')
+    and c.id < tessera_core.first_id_at(known_now + interval '1 microsecond')
+    and c.status <> 'proposed' and c.valid_from is not null
+    and (f.kind in ('income', 'asset', 'expense') or f.id = m.id)
+$$;
+
+-- Null when no month differs.
+create or replace function tessera_core.diff_summary(
+  ctx tessera_core.context, household_id uuid, period tessera_core.period, known_then timestamptz, known_now timestamptz
+) returns jsonb
+language plpgsql stable
+as $$
+declare
+  entries_then constant tessera_core.entry[] := tessera_core.entries(ctx, household_id, period, known_then);
+  entries_now constant tessera_core.entry[] := tessera_core.entries(ctx, household_id, period, known_now);
+begin
+  return (
+    select jsonb_build_object(
+      'months', jsonb_agg(distinct tessera_core.month_label(d.month)),
+      'income_difference', tessera_core.sum_of_all(array_agg(d.amount_now - d.amount_then) filter (where d.kind = 'income')),
+      'expense_difference', tessera_core.sum_of_all(array_agg(d.amount_now - d.amount_then) filter (where d.kind = 'expense')),
+      'members_changed', bool_or(d.kind = 'household_member'))
+    from tessera_core.differences(entries_then, entries_now) d
+    having count(*) > 0
+  );
+end;
+$$;
+
+-- Households are taken in order and one at a time, so that the work ends with the page.
+create or replace function tessera_core.changed_households(
+  ctx tessera_core.context, period tessera_core.period, known_then timestamptz, known_now timestamptz,
+  after uuid, most integer
+) returns json[]
+language plpgsql stable
+as $$
+declare
+  household uuid;
+  summary jsonb;
+  items json[] := '{}'::json[];
+begin
+  for household in
+    select h.id from tessera_core.households_touched(known_then, known_now) h where h.id > after order by h.id
+  loop
+    summary := tessera_core.diff_summary(ctx, household, period, known_then, known_now);
+    continue when summary is null;
+    items := items || (
+      select (summary || jsonb_build_object('household_id', head.id, 'name', head.name,
+        'external_id', head.external_id, 'created_since', h.created_at > known_then))::json
+      from tessera_store.households h, tessera_core.household_head(ctx, h.id, known_now) head
+      where h.id = household);
+    exit when cardinality(items) = most;
+  end loop;
+  return items;
+end;
+$$;
+
+create or replace function tessera.caseload_diff(
+  known_then timestamptz, known_now timestamptz default null, from_month text default null, to_month text default null,
+  method text default null, page_size integer default null, after uuid default null
+) returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read history');
+  size constant integer := tessera_core.page_size(caseload_diff.page_size);
+  later timestamptz;
+  earlier timestamptz;
+  last_month integer;
+  period tessera_core.period;
+begin
+  perform tessera_core.require_order(caseload_diff.known_then, caseload_diff.known_now);
+  later := tessera_core.settle_store(coalesce(caseload_diff.known_now, tessera_core.latest()));
+  earlier := least(caseload_diff.known_then, later);
+  last_month := coalesce(tessera_core.valid_month(caseload_diff.to_month, 'to_month'),
+    tessera_core.month_of(tessera_core.day_of(later, ctx.time_zone)));
+  period := tessera_core.valid_period(
+    coalesce(caseload_diff.from_month,
+      tessera_core.month_label(greatest(last_month - 119, tessera_core.month_of(tessera_core.first_day())))),
+    tessera_core.month_label(last_month), caseload_diff.method);
+  return tessera_core.diff_asked(period, earlier, later) || tessera_core.page(tessera_core.changed_households(
+    ctx, period, earlier, later, coalesce(caseload_diff.after, tessera_core.no_id()), size + 1), size, 'household_id')::jsonb;
+end;
+$$;
+
+comment on function tessera.caseload_diff is
+  'One page of the households with a month that has changed since known_then, by id. By default it looks at '
+  'the 120 months that have begun. Send known_now back with after, to keep the pages to one moment.';

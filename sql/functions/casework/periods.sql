@@ -1,0 +1,87 @@
+-- Months are numbered from the year 0, so that a run of them is a range of integers.
+
+create or replace function tessera_core.month_of(day date) returns integer
+language sql immutable
+as $$
+  select (date_part('year', day) * 12 + date_part('month', day) - 1)::integer
+$$;
+
+-- The first month that begins on the day or after it.
+create or replace function tessera_core.month_from(day date) returns integer
+language sql immutable
+as $$
+  select tessera_core.month_of(day - 1) + 1
+$$;
+
+create or replace function tessera_core.month_start(month integer) returns date
+language sql immutable
+as $$
+  select make_date(month / 12, month % 12 + 1, 1)
+$$;
+
+create or replace function tessera_core.month_label(month integer) returns text
+language sql immutable
+as $$
+  select (month / 12)::text || '-' || lpad((month % 12 + 1)::text, 2, '0')
+$$;
+
+create or replace function tessera_core.valid_month(given text, field text) returns integer
+language plpgsql stable strict
+as $$
+begin
+  if given !~ '^[1-9][0-9]{3}-(0[1-9]|1[0-2])$' then
+    perform tessera_core.fail('invalid_field', field, hint => 'Give a month as YYYY-MM.');
+  end if;
+  return tessera_core.month_of(tessera_core.valid_date((given || '-01')::date, field));
+end;
+$$;
+
+create or replace function tessera_core.valid_period(from_month text, to_month text, method text)
+returns tessera_core.period
+language plpgsql stable
+as $$
+declare
+  period constant tessera_core.period := (
+    tessera_core.required(tessera_core.valid_month(from_month, 'from_month'), 'from_month'),
+    tessera_core.required(tessera_core.valid_month(to_month, 'to_month'), 'to_month') + 1,
+    coalesce(method, 'snap'));
+begin
+  if period.end_month <= period.first_month then
+    perform tessera_core.fail('range_reversed', 'from_month');
+  elsif period.end_month - period.first_month > 120 then
+    perform tessera_core.fail('range_too_long', 'to_month');
+  elsif period.method not in ('snap', 'annual') then
+    perform tessera_core.fail('invalid_field', 'method', hint => 'Give snap or annual.');
+  end if;
+  return period;
+end;
+$$;
+
+create or replace function tessera_core.period_asked(period tessera_core.period) returns jsonb
+language sql stable
+as $$
+  select jsonb_build_object('from', tessera_core.month_label(period.first_month),
+    'to', tessera_core.month_label(period.end_month - 1), 'method', period.method)
+$$;
+
+-- Everything is brought to a year first, so that there is one division and one rounding.
+-- SNAP's 4.3 and 2.15 a month (7 CFR 273.10(c)) are 51.6 and 25.8 a year.
+create or replace function tessera_core.monthly_amount(value jsonb, method text) returns numeric
+language plpgsql immutable strict
+as $$
+declare
+  weeks constant numeric := case method when 'snap' then 51.6 else 52 end;
+begin
+  return round((value ->> 'amount')::numeric(30, 16) * case value ->> 'frequency'
+    when 'hourly' then weeks * (value ->> 'hours_per_week')::numeric
+    when 'daily' then weeks * (value ->> 'days_per_week')::numeric
+    when 'weekly' then weeks
+    when 'biweekly' then weeks / 2
+    when 'semimonthly' then 24
+    when 'quarterly' then 4
+    when 'semiannual' then 2
+    when 'annual' then 1
+    else 12  -- Monthly amounts, single payments and assets count as they are.
+  end / 12, 2);
+end;
+$$;

@@ -1,0 +1,66 @@
+create or replace function tessera_core.timeline_of(
+  ctx tessera_core.context, kind tessera_store.kind, fact_id uuid, known timestamptz
+) returns tessera.version_row[]
+language plpgsql stable
+as $$
+begin
+  return array(
+    select (
+      kind::text, (s.tile).fact_id, (s.tile).id, (s.tile).valid_from, (s.tile).valid_to, s.content -> 'value',
+      s.content is null, tessera_core.provenance(s.change, s.content, false))::tessera.version_row
+    from tessera_core.stated_tiles(ctx.master_keys, timeline_of.fact_id, known) s
+    order by (s.tile).valid_from);
+end;
+$$;
+
+-- The runs of months in which a change lays or cuts a version, or moves a single payment.
+create or replace function tessera_core.months_touched(ctx tessera_core.context, change tessera_store.changes)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+  return to_jsonb(array(
+    with cut as (
+      select daterange((s.tile).valid_from, (s.tile).valid_to) * daterange(change.valid_from, change.valid_to) as days,
+        tessera_core.paid_on(s.content -> 'value', null) as paid_on
+      from unnest(array[change.recorded_at - interval '1 microsecond', change.recorded_at]) known,
+        tessera_core.stated_tiles(ctx.master_keys, change.fact_id, known) s
+      where change.recorded_at in ((s.tile).superseded_at, (s.tile).recorded_at)
+    )
+    select jsonb_build_object(
+      'from', tessera_core.month_label(lower(run)), 'to', tessera_core.month_label(upper(run) - 1))
+    from unnest((
+      select range_agg(int4range(tessera_core.month_of(lower(t.days)), tessera_core.month_from(upper(t.days))))
+      from cut, lateral (values (cut.days), (daterange(cut.paid_on, cut.paid_on + 1))) t (days)
+      where not isempty(cut.days) and not lower_inf(t.days)
+    )) run));
+end;
+$$;
+
+-- The write is really made and then rolled back, so a preview can never disagree with it.
+create or replace function tessera_core.preview(ctx tessera_core.context, w tessera_core.write) returns jsonb
+language plpgsql
+as $$
+declare
+  change tessera_store.changes;
+  after tessera.version_row[];
+  reply jsonb;
+begin
+  if w.refers_to is null then
+    change := (tessera_core.apply(ctx, array[w]))[1];
+  else
+    change := (tessera_core.decide(ctx, w, null))[1];
+  end if;
+  reply := jsonb_build_object(
+    'dry_run', true, 'fact_id', case when not w.begins_fact then w.fact_id end, 'claim_status', change.status);
+  if ctx.confined_to is null then
+    after := tessera_core.timeline_of(ctx, w.kind, w.fact_id, tessera_core.latest());
+    reply := reply || jsonb_build_object('after', after, 'months', tessera_core.months_touched(ctx, change),
+      'before', tessera_core.timeline_of(ctx, w.kind, w.fact_id,
+        coalesce(change.recorded_at - interval '1 microsecond', tessera_core.latest())));
+  end if;
+  raise sqlstate 'TS000';
+exception when sqlstate 'TS000' then
+  return reply;
+end;
+$$;

@@ -1,0 +1,148 @@
+create or replace function tessera_core.proposal(
+  ctx tessera_core.context, change_id uuid, fact_id uuid, known timestamptz
+) returns setof tessera.proposal_row
+language sql stable
+as $$
+  select (o.change).id, (o.change).action::text, f.kind::text, f.id, f.person_id, f.household_id,
+    (o.change).valid_from, (o.change).valid_to, o.content -> 'value', k.data_key is null,
+    tessera_core.provenance(o.change, o.content, false),
+    greatest(0, case when proposal.known = tessera_core.latest() then tessera_core.today(ctx.time_zone)
+      else tessera_core.day_of(proposal.known, ctx.time_zone)
+    end - tessera_core.day_of((o.change).recorded_at, ctx.time_zone)),
+    to_jsonb(array(
+      select version
+      from tessera_core.tiles(f.id, proposal.known) tile, tessera_core.version(ctx, f.kind, tile) version
+      where tessera_core.windows_meet(tile.valid_from, tile.valid_to, (o.change).valid_from, (o.change).valid_to)
+      order by tile.valid_from))
+  from tessera_store.facts f
+  cross join tessera_core.data_key(ctx.master_keys, f.id) k
+  cross join tessera_core.opened(proposal.change_id, k.data_key) o
+  where f.id = proposal.fact_id
+$$;
+
+-- The memberships of a household, proposed ones too, and the facts of the persons in them.
+create or replace function tessera_core.facts_of_case(household_id uuid) returns setof tessera_store.facts
+language sql stable
+as $$
+  select f.*
+  from (
+    select distinct m.person_id
+    from tessera_store.facts m
+    where m.household_id = facts_of_case.household_id and m.kind = 'household_member'
+  ) member
+  join tessera_store.facts f on f.person_id = member.person_id
+  where f.household_id is null or f.household_id = facts_of_case.household_id
+$$;
+
+-- Only one branch runs, so that a person or household is reached by key however long the queue is.
+create or replace function tessera_core.pending_for(person_id uuid, household_id uuid, after uuid)
+returns setof tessera_store.pending_proposals
+language sql stable
+as $$
+  (
+    select p.*
+    from tessera_store.pending_proposals p
+    where pending_for.person_id is null and pending_for.household_id is null and p.change_id > pending_for.after
+    order by p.change_id
+  )
+  union all
+  (
+    select p.*
+    from (
+      select f.id from tessera_store.facts f
+      where f.person_id = pending_for.person_id and pending_for.household_id is null
+      union all
+      select f.id from tessera_core.facts_of_case(pending_for.household_id) f
+      where f.person_id = coalesce(pending_for.person_id, f.person_id)
+    ) f
+    cross join lateral (select * from tessera_store.pending_proposals p where p.fact_id = f.id offset 0) p
+    where p.change_id > pending_for.after
+    order by p.change_id
+  )
+$$;
+
+create or replace function tessera_core.queue(
+  ctx tessera_core.context, person_id uuid, household_id uuid, kind text, source text, author_type text,
+  min_age_days integer, after uuid, most integer
+) returns setof tessera.proposal_row
+language plpgsql stable
+as $$
+declare
+  wanted constant tessera_store.kind := tessera_core.valid_kind(queue.kind);
+  today constant date := tessera_core.today(ctx.time_zone);
+begin
+  if queue.author_type not in ('worker', 'applicant', 'system') then
+    perform tessera_core.fail('invalid_field', 'author_type', hint => 'Give worker, applicant or system.');
+  elsif queue.source is not null
+    and not exists (select from tessera_store.codes c where c.vocabulary = 'source' and c.code = queue.source) then
+    perform tessera_core.fail('unknown_code', 'source');
+  end if;
+  return query
+    select proposal.*
+    from (
+      select p.*
+      from tessera_core.pending_for(queue.person_id, queue.household_id, coalesce(after, tessera_core.no_id())) p
+      join tessera_store.changes c on c.id = p.change_id
+      where (wanted is null or wanted = (select f.kind from tessera_store.facts f where f.id = p.fact_id))
+        and (queue.source is null or c.source = queue.source)
+        and (queue.author_type is null or c.author_type::text = queue.author_type)
+        and (min_age_days is null or today - tessera_core.day_of(c.recorded_at, ctx.time_zone) >= min_age_days)
+      order by p.change_id
+      limit most
+    ) page, tessera_core.proposal(ctx, page.change_id, page.fact_id, tessera_core.latest()) proposal
+    order by page.change_id;
+end;
+$$;
+
+create or replace function tessera.proposals(
+  person_id uuid default null, household_id uuid default null, kind text default null, source text default null,
+  author_type text default null, min_age_days integer default null
+) returns setof tessera.proposal_row
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read history');
+begin
+  return query
+    select * from tessera_core.queue(ctx, proposals.person_id, proposals.household_id, proposals.kind,
+      proposals.source, proposals.author_type, proposals.min_age_days, after => null, most => null);
+end;
+$$;
+
+comment on function tessera.proposals is
+  'The proposals that await a worker, oldest first, each beside the versions that it would supersede.';
+
+create or replace function tessera.list_proposals(
+  person_id uuid default null, household_id uuid default null, kind text default null, source text default null,
+  author_type text default null, min_age_days integer default null, page_size integer default null,
+  after uuid default null
+) returns jsonb
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read history');
+  size constant integer := tessera_core.page_size(list_proposals.page_size);
+  today constant date := tessera_core.today(ctx.time_zone);
+begin
+  return tessera_core.page(array(
+    select to_json(item)
+    from (
+      select p.*, person, array(
+        select v
+        from tessera_core.versions_of(ctx, p.person_id, p.valid_from, tessera_core.latest()) v
+        where v.kind = p.kind and v.fact_id <> p.fact_id
+        order by v.fact_id
+      ) as other_facts
+      from tessera_core.queue(ctx, list_proposals.person_id, list_proposals.household_id, list_proposals.kind,
+        list_proposals.source, list_proposals.author_type, list_proposals.min_age_days, after, size + 1) p
+      cross join tessera_core.person(ctx, p.person_id, today, tessera_core.latest()) person
+    ) item
+    order by item.id
+  ), size, 'id')::jsonb;
+end;
+$$;
+
+comment on function tessera.list_proposals is
+  'One page of tessera.proposals as JSON, each with its person and their other facts of that kind.';

@@ -1,0 +1,103 @@
+create or replace function tessera_core.has_right(ctx tessera_core.context, name text) returns boolean
+language sql stable
+as $$
+  select (tessera_core.rights() -> name) ?| ctx.roles
+$$;
+
+-- A proposal is pending until a change answers it, or its fact is redacted.
+create or replace function tessera_core.pending_at(fact_id uuid, known timestamptz)
+returns setof tessera_store.changes
+language sql stable
+as $$
+  select c.*
+  from tessera_store.changes c
+  where c.fact_id = pending_at.fact_id and c.status = 'proposed' and c.recorded_at <= pending_at.known
+    and not exists (
+      select
+      from tessera_core.accepted_between(c.fact_id, c.recorded_at, pending_at.known) later
+      where later.refers_to = c.id or later.action = 'redact')
+$$;
+
+-- The facts that a household's page shows: those of its members, and of anyone proposed as one.
+create or replace function tessera_core.facts_shown(household_id uuid, known timestamptz, with_proposals boolean)
+returns setof tessera_store.facts
+language sql stable
+as $$
+  select f.*
+  from (
+    select distinct m.person_id
+    from tessera_store.facts m
+    where m.household_id = facts_shown.household_id and m.kind = 'household_member'
+      and (exists (select from tessera_core.tiles(m.id, known))
+        or (with_proposals and exists (select from tessera_core.pending_at(m.id, known))))
+  ) member
+  join tessera_store.facts f on f.person_id = member.person_id
+  where f.household_id is null or f.household_id = facts_shown.household_id
+$$;
+
+create or replace function tessera_core.timelines(
+  ctx tessera_core.context, household_id uuid, day date, known timestamptz, with_proposals boolean
+) returns table (persons json, proposals json, moments json)
+language sql stable
+as $$
+  with shown as materialized (
+    select f.id, f.kind, f.person_id,
+      case when f.kind <> 'person' then tessera_core.timeline_of(ctx, f.kind, f.id, known) end as versions
+    from tessera_core.facts_shown(timelines.household_id, known, with_proposals) f
+  )
+  select
+    to_json(array(
+      select to_json(whole)
+      from (
+        select p.*, array(
+          select json_build_object('fact_id', f.id, 'kind', f.kind, 'versions', f.versions)
+          from shown f
+          where f.person_id = p.id and cardinality(f.versions) > 0
+          order by f.kind, f.id
+        ) as facts
+        from shown s, tessera_core.person(ctx, s.id, day, known, timelines.household_id) p
+        where s.kind = 'person'
+      ) whole
+      order by whole.id)),
+    to_json(array(
+      select p
+      from shown f, tessera_core.pending_at(f.id, known) c, tessera_core.proposal(ctx, c.id, f.id, known) p
+      where with_proposals
+      order by c.id)),
+    to_json(array(
+      select tessera_core.instant(c.recorded_at)
+      from (
+        select f.id from shown f union select f.id from tessera_store.facts f where f.household_id = timelines.household_id
+      ) f
+      join tessera_store.changes c on c.fact_id = f.id
+      where c.recorded_at <= known and (with_proposals or (c.status <> 'proposed' and c.action <> 'reject'))
+        and c.recorded_at >= (select h.created_at from tessera_store.households h where h.id = timelines.household_id)
+      order by c.recorded_at))
+$$;
+
+create or replace function tessera.household_timelines(household_id uuid, known_at timestamptz default null)
+returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('read');
+  known constant timestamptz := tessera_core.settle_household(
+    household_timelines.known_at, household_timelines.household_id);
+  day constant date := coalesce(
+    tessera_core.day_of(nullif(known, tessera_core.latest()), ctx.time_zone), tessera_core.today(ctx.time_zone));
+begin
+  return tessera_core.answer((
+    select to_json(whole)
+    from (
+      select head.*, t.*
+      from tessera_core.household_head(ctx, household_timelines.household_id, known) head
+      cross join tessera_core.timelines(ctx, head.id, day, known, tessera_core.has_right(ctx, 'read history')) t
+    ) whole
+  ), null, known, 'household_id');
+end;
+$$;
+
+comment on function tessera.household_timelines is
+  'A household on every date at once, as known at known_at: each person who ever belongs to it with every version '
+  'of their facts, the proposals then pending, and the moments at which any of this changed.';

@@ -1,0 +1,88 @@
+create or replace function tessera_core.undo_write(ctx tessera_core.context, change_id uuid, reason text, note text)
+returns tessera_core.write
+language plpgsql stable
+as $$
+declare
+  change constant tessera_store.changes := tessera_core.change_named(change_id, 'change_id');
+  w tessera_core.write;
+begin
+  if change.status = 'proposed' or change.action not in ('claim', 'close')
+    or (select tessera_core.is_identity(f.kind) from tessera_store.facts f where f.id = change.fact_id) then
+    perform tessera_core.fail('not_undoable', 'change_id');
+  end if;
+  w := tessera_core.answer_write(ctx, change, 'undo', reason, note);
+  w.reason := coalesce(w.reason, 'entered_in_error');
+  w.valid_from := change.valid_from;
+  w.valid_to := change.valid_to;
+  return w;
+end;
+$$;
+
+-- What a change superseded inside its own window. The rest lives on as remnants.
+create or replace function tessera_core.tiles_cut_by(change_id uuid)
+returns table (stated_by uuid, timeline bigint, valid_from date, valid_to date)
+language sql stable
+as $$
+  select v.stated_by, v.timeline, greatest(v.valid_from, c.valid_from), least(v.valid_to, c.valid_to)
+  from tessera_store.changes c
+  join tessera_store.fact_versions v on v.fact_id = c.fact_id and v.superseded_at = c.recorded_at
+  where c.id = tiles_cut_by.change_id
+$$;
+
+-- A later change that was itself undone is no obstacle, so changes can be undone newest first.
+create or replace function tessera_core.require_undoable(w tessera_core.write) returns void
+language plpgsql stable
+as $$
+declare
+  later uuid;
+begin
+  if exists (select from tessera_store.changes u where u.refers_to = w.refers_to) then
+    perform tessera_core.fail('already_undone', 'change_id');
+  end if;
+  select c.id into later
+  from tessera_store.changes undone, tessera_core.accepted_between(w.fact_id, undone.recorded_at, 'infinity') c
+  where undone.id = w.refers_to and c.action in ('claim', 'close')
+    and tessera_core.windows_meet(c.valid_from, c.valid_to, w.valid_from, w.valid_to)
+    and not exists (select from tessera_store.changes u where u.refers_to = c.id)
+  order by c.recorded_at desc
+  limit 1;
+  if found then
+    perform tessera_core.fail('later_change', 'change_id', more => jsonb_build_object('later_change_id', later));
+  elsif exists (
+    select
+    from tessera_core.tiles_cut_by(w.refers_to) t,
+      tessera_core.rival_memberships(w.fact_id, w.person_id, w.household_id, t.valid_from, t.valid_to)
+  ) then
+    perform tessera_core.fail('membership_overlap', 'person_id');
+  end if;
+end;
+$$;
+
+create or replace function tessera.undo(
+  change_id uuid, reason text default null, note text default null, idempotency_key text default null
+) returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('decide');
+  attempt constant tessera_core.attempt := tessera_core.attempt_of(
+    ctx, undo.idempotency_key, jsonb_build_array('undo', undo.change_id), jsonb_build_array(undo.reason, undo.note));
+  made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
+  w tessera_core.write;
+begin
+  if made is null then
+    w := tessera_core.undo_write(ctx, undo.change_id, undo.reason, undo.note);
+    perform tessera_core.lock_subjects(tessera_core.subjects_of(array[w]));
+    perform tessera_core.require_undoable(w);
+    made := tessera_core.apply(ctx, array[w], attempt);
+    insert into tessera_store.fact_versions (id, fact_id, stated_by, timeline, recorded_at, valid_from, valid_to)
+    select tessera_core.new_id(), w.fact_id, t.stated_by, t.timeline, (made[1]).recorded_at, t.valid_from, t.valid_to
+    from tessera_core.tiles_cut_by(undo.change_id) t;
+  end if;
+  return tessera_core.receipt(ctx, (made[1]).fact_id, made[1]);
+end;
+$$;
+
+comment on function tessera.undo is
+  'Puts back what a claim or close superseded, as a new change. Refused while a later change overlaps it.';
