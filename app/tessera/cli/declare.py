@@ -168,8 +168,8 @@ def _as_parameter(value: Any) -> str:
 
 
 def _read_remaining_pages(client: "Client", request: Request, reply: dict[str, Any]) -> None:
-    # The first page's date holds for the rest, even past midnight.
-    pinned = {"as_of": reply["as_of"]} if "as_of" in reply else {}
+    # The first page's date and moment hold for the rest, even past midnight.
+    pinned = {name: reply[name] for name in ("as_of", "known_now") if name in reply}
     while reply["next"] is not None:
         page = client.request(
             request.method, request.path, request.query | pinned | {"after": reply["next"]}, request.body

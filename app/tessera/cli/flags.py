@@ -65,28 +65,46 @@ ORIGIN = body("--origin", "For a service: the process that this comes from.")
 REASON = body("--reason", "Why, such as late_report.", metavar="CODE")
 EXTERNAL_ID = body("--external-id", "Its id in another system.")
 SSN = body("--ssn", "Give - to type it unseen or pipe it in.", callback=_read_ssn)
-_REPORTED_ON = body("--reported-on", "When the agency was told.", metavar="DATE")
-_EXPECTED_VERSION = body("--expected-version", "Refuse if this version has been superseded.", metavar="ID")
+REPORTED_ON = body("--reported-on", "When the agency was told.", metavar="DATE")
+EXPECTED_VERSION = body("--expected-version", "Refuse if this version has been superseded.", metavar="ID")
+SOURCE = body("--source", "How it is known, such as employer.", required=True, metavar="CODE")
+VERIFIED = body("--verified/--unverified", "Whether a worker has verified it. Default: verified.")
+NOTE = body("--note", "Free text, sealed with the value.")
+EVIDENCE_REF = body("--evidence-ref", "Where the evidence is kept.")
+DRY_RUN = query("--dry-run", "Show the timeline before and after, and write nothing.", is_flag=True)
 
+MEMBERSHIP = (
+    body(
+        "--relationship",
+        "To the head, such as self or child.",
+        name="value.relationship",
+        required=True,
+        metavar="CODE",
+    ),
+    body("--participation", "Default: participating.", name="value.participation", metavar="CODE"),
+    body("--custody-share", "A fraction, from 0 to 1.", name="value.custody_share", metavar="NUMBER"),
+)
 CLAIM = (
     body("--from", "The first day that it holds.", name="valid_from", required=True, metavar="DATE"),
     body("--to", "The first day that it no longer holds. Default: open.", name="valid_to", metavar="DATE"),
-    body("--source", "How it is known, such as employer.", required=True, metavar="CODE"),
+    SOURCE,
     body("--fact", "The fact to correct. Default: a new fact.", name="fact_id", metavar="ID"),
-    body("--verified/--unverified", "Whether a worker has verified it. Default: verified."),
+    VERIFIED,
     REASON,
-    _REPORTED_ON,
-    body("--note", "Free text, sealed with the value."),
-    body("--evidence-ref", "Where the evidence is kept."),
-    _EXPECTED_VERSION,
+    REPORTED_ON,
+    NOTE,
+    EVIDENCE_REF,
+    EXPECTED_VERSION,
     ORIGIN,
     AUTHOR,
+    DRY_RUN,
 )
 CLOSE = (
     query("--as-of", "The first day without the fact. Default: today.", metavar="DATE"),
     query("--until", "The day that the fact resumes. Default: never.", metavar="DATE"),
     REASON,
-    _REPORTED_ON,
-    _EXPECTED_VERSION,
+    REPORTED_ON,
+    EXPECTED_VERSION,
     AUTHOR,
+    DRY_RUN,
 )

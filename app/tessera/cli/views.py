@@ -22,6 +22,10 @@ def value_of(version: dict[str, Any]) -> str:
     return f"{headline} ({cell(rest)})" if headline and rest else headline or cell(rest)
 
 
+def proposed_value(proposal: dict[str, Any]) -> str:
+    return "(close)" if proposal["action"] == "close" else value_of(proposal)
+
+
 def end_of(window: dict[str, Any]) -> str:
     return window["valid_to"] or "open"
 
@@ -42,6 +46,13 @@ PROVENANCE: dict[str, Column] = {
     "by": author_of,
 }
 VERSION: dict[str, Column] = {"fact": "fact_id", **WINDOW, "value": value_of, **PROVENANCE}
+PERSON: dict[str, Column] = {
+    "id": "id",
+    "name": name_of,
+    "born": "date_of_birth",
+    "external_id": "external_id",
+    "household": "household_id",
+}
 MEMBER: dict[str, Column] = {
     "membership": "fact_id",
     "person": "person_id",
@@ -56,12 +67,33 @@ def show_recorded(reply: dict[str, Any] | None) -> Iterator[str]:
     if reply is None:
         yield "Closed."
         return
+    if reply.get("dry_run"):
+        yield from _show_preview(reply)
+        return
     yield from record({name: part for name, part in reply.items() if name != "before"})
     if reply["claim_status"] == "proposed":
         yield "\nThis is a proposal: nothing changes until a worker accepts it."
     elif reply.get("before"):
         yield "\nSuperseded:"
         yield from indented(rows(reply["before"], {**WINDOW, "value": value_of}))
+
+
+def _show_preview(preview: dict[str, Any]) -> Iterator[str]:
+    status = preview["claim_status"]
+    yield f"Nothing was written. It would {f'be {cell(status)}' if status else 'change nothing'}."
+    if preview.get("months"):
+        for side in ("before", "after"):
+            yield f"\n{side.title()}:"
+            yield from indented(rows(preview[side], {**WINDOW, "value": value_of, **PROVENANCE}))
+        runs = [f"{run['from']} to {run['to'] or 'open'}" for run in preview["months"]]
+        yield f"\nMonths touched: {cell(runs)}"
+
+
+def show_created_person(person: dict[str, Any]) -> Iterator[str]:
+    yield from record({name: part for name, part in person.items() if name != "likely_duplicates"})
+    if person.get("likely_duplicates"):
+        yield "\nLikely duplicates:"
+        yield from indented(rows(person["likely_duplicates"], {**PERSON, "matched_on": "matched_on"}))
 
 
 def show_household(household: dict[str, Any]) -> Iterator[str]:

@@ -46,11 +46,7 @@ declare
   after tessera.version_row[];
   reply jsonb;
 begin
-  if w.refers_to is null then
-    change := (tessera_core.apply(ctx, array[w]))[1];
-  else
-    change := (tessera_core.decide(ctx, w, null))[1];
-  end if;
+  change := (tessera_core.apply(ctx, array[w]))[1];
   reply := jsonb_build_object(
     'dry_run', true, 'fact_id', case when not w.begins_fact then w.fact_id end, 'claim_status', change.status);
   if ctx.confined_to is null then

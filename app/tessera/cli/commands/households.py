@@ -4,23 +4,25 @@ import click
 
 from tessera.cli.declare import RouteCommand, body
 from tessera.cli.display import table
-from tessera.cli.flags import AUTHOR, CLAIM, CLOSE, EXTERNAL_ID, ORIGIN, PAGING, REASON, WHEN, clearing
+from tessera.cli.flags import (
+    AUTHOR,
+    CLAIM,
+    CLOSE,
+    EXTERNAL_ID,
+    MEMBERSHIP,
+    ORIGIN,
+    PAGING,
+    REASON,
+    WHEN,
+    clearing,
+)
 from tessera.cli.views import show_full_household, show_household, show_recorded
 
 _DETAILS = (body("--name", "What the agency calls it."), EXTERNAL_ID)
-_CLEAR, _send_nulls = clearing("name", "external-id")
-_MEMBERSHIP = (
-    body("PERSON", name="person_id"),
-    body(
-        "--relationship",
-        "To the head, such as self or child.",
-        name="value.relationship",
-        required=True,
-        metavar="CODE",
-    ),
-    body("--participation", "Default: participating.", name="value.participation", metavar="CODE"),
-    body("--custody-share", "A fraction, from 0 to 1.", name="value.custody_share", metavar="NUMBER"),
+_HOUSEHOLDS = table(
+    id="id", name="name", external_id="external_id", members=lambda item: len(item["members"])
 )
+_CLEAR, _send_nulls = clearing("name", "external-id")
 
 commands = [
     click.Group("household", help="Add, read and change households and their members."),
@@ -39,9 +41,15 @@ commands = [
         "List households.",
         WHEN,
         PAGING,
-        show=table(
-            id="id", name="name", external_id="external_id", members=lambda item: len(item["members"])
-        ),
+        show=_HOUSEHOLDS,
+    ),
+    RouteCommand(
+        "household search",
+        "POST /v1/households/search",
+        "Find a household by its external id.",
+        EXTERNAL_ID,
+        show=_HOUSEHOLDS,
+        keyed=False,
     ),
     RouteCommand(
         "household show",
@@ -72,7 +80,8 @@ commands = [
         "household claim-member",
         "POST /v1/households/{household_id}/members/claims",
         "Add a member, or correct a membership with --fact.",
-        _MEMBERSHIP,
+        body("PERSON", name="person_id"),
+        MEMBERSHIP,
         CLAIM,
         show=show_recorded,
     ),

@@ -5,12 +5,10 @@ import click
 from tessera.cli.declare import RouteCommand, body
 from tessera.cli.display import table
 from tessera.cli.flags import AUTHOR, EXTERNAL_ID, ORIGIN, PAGING, REASON, SSN, WHEN, WHEN_IN_BODY, clearing
-from tessera.cli.views import name_of, show_persons_with_facts
+from tessera.cli.views import PERSON, show_created_person, show_persons_with_facts
 
 _DETAILS = (body("--date-of-birth", "Such as 1990-04-23.", metavar="DATE"), SSN, EXTERNAL_ID)
-_PERSONS = table(
-    id="id", name=name_of, born="date_of_birth", external_id="external_id", household="household_id"
-)
+_NAMES = (body("--first-name", "The given name."), body("--last-name", "The family name."))
 _CLEAR, _send_nulls = clearing("date-of-birth", "ssn", "external-id")
 
 commands = [
@@ -24,15 +22,15 @@ commands = [
         _DETAILS,
         ORIGIN,
         AUTHOR,
+        show=show_created_person,
     ),
-    RouteCommand("person list", "GET /v1/persons", "List persons.", WHEN, PAGING, show=_PERSONS),
+    RouteCommand("person list", "GET /v1/persons", "List persons.", WHEN, PAGING, show=table(**PERSON)),
     RouteCommand("person show", "GET /v1/persons/{person_id}", "Show a person.", WHEN),
     RouteCommand(
         "person update",
         "PATCH /v1/persons/{person_id}",
         "Change a person's identity.",
-        body("--first-name", "The given name."),
-        body("--last-name", "The family name."),
+        _NAMES,
         _DETAILS,
         _CLEAR,
         REASON,
@@ -40,7 +38,13 @@ commands = [
         prepare=_send_nulls,
     ),
     RouteCommand(
-        "person search", "POST /v1/persons/search", "Find persons.", EXTERNAL_ID, show=_PERSONS, keyed=False
+        "person search",
+        "POST /v1/persons/search",
+        "Find persons by external id, by SSN, or by last name and birth date.",
+        _NAMES,
+        _DETAILS,
+        show=table(**PERSON, matched_on="matched_on"),
+        keyed=False,
     ),
     RouteCommand(
         "person batch",

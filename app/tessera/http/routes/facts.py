@@ -14,17 +14,27 @@ from tessera.http.structs.facts import (
     Claim,
     CloseDetails,
     CloseWindow,
+    Preview,
+    Previewing,
     Recorded,
     TimelinePaging,
     Version,
 )
 from tessera.http.structs.values import Address, Asset, Expense, Income
 
-PROPOSED = {202: Recorded}
+PREVIEWED = {200: Preview}
+PREVIEWED_OR_PROPOSED = {200: Preview, 202: Recorded}
 
 
-def closed(reply: Response[Any]) -> Response[Any]:
+def claimed(reply: Response[Any], query: Previewing) -> Response[Any]:
+    """A dry run creates nothing, so it is no 201."""
+    return Response(reply.body, 200) if query.dry_run else reply
+
+
+def closed(reply: Response[Any], query: Previewing) -> Response[Any]:
     """A close that took effect has nothing to say. One that became a proposal gives its id."""
+    if query.dry_run:
+        return Response(reply.body, 200)
     if msgspec.json.decode(reply.body)["claim_status"] == "proposed":
         return Response(reply.body, 202)
     return Response()
@@ -38,15 +48,22 @@ def add_routes_for(kind: str, segment: str, value: Any) -> None:
         """List the person's facts of this kind that hold on a date."""
         return await store.call("list_facts", query, kind=kind, person_id=person_id)
 
-    @post(f"{facts}/claims", name=f"claim_{kind}", status=201)
-    async def claim(person_id: UUID, data: Claim[value], store: Store) -> Response[Recorded]:
+    @post(f"{facts}/claims", name=f"claim_{kind}", status=201, other_replies=PREVIEWED)
+    async def claim(
+        person_id: UUID, query: Previewing, data: Claim[value], store: Store
+    ) -> Response[Recorded]:
         """State a new fact, or correct one over a window.
 
         Outside the window, a corrected fact stays as it was. `before` lists what the claim superseded.
         """
-        return await store.call("claim", data, kind=kind, person_id=person_id)
+        return claimed(await store.call("claim", data, query, kind=kind, person_id=person_id), query)
 
-    @delete(f"{facts}/claims/{{fact_id:uuid}}", name=f"close_{kind}", status=204, other_replies=PROPOSED)
+    @delete(
+        f"{facts}/claims/{{fact_id:uuid}}",
+        name=f"close_{kind}",
+        status=204,
+        other_replies=PREVIEWED_OR_PROPOSED,
+    )
     async def close(
         person_id: UUID, fact_id: UUID, query: CloseWindow, data: CloseDetails | None, store: Store
     ) -> Response[None]:
@@ -54,7 +71,8 @@ def add_routes_for(kind: str, segment: str, value: Any) -> None:
 
         The reply is 202 when the close became a proposal.
         """
-        return closed(await store.call("close", query, data, kind=kind, person_id=person_id, fact_id=fact_id))
+        reply = await store.call("close", query, data, kind=kind, person_id=person_id, fact_id=fact_id)
+        return closed(reply, query)
 
 
 add_routes_for("income", "income", Income)

@@ -7,6 +7,8 @@ from tessera.http.routing import get, patch, post
 from tessera.http.service import Store
 from tessera.http.structs.common import Page, Paging, When
 from tessera.http.structs.people import (
+    CreatedPerson,
+    FoundPerson,
     NewPerson,
     Person,
     PersonBatch,
@@ -17,7 +19,7 @@ from tessera.http.structs.people import (
 
 
 @post("/v1/persons", status=201)
-async def create_person(data: NewPerson, store: Store) -> Response[Person]:
+async def create_person(data: NewPerson, store: Store) -> Response[CreatedPerson]:
     """Add a person."""
     return await store.call("create_person", data)
 
@@ -44,10 +46,10 @@ async def update_person(person_id: UUID, data: PersonPatch, store: Store) -> Res
 
 
 @post("/v1/persons/search", keyed=False)
-async def search_persons(data: PersonSearch, store: Store) -> Response[Page[Person]]:
+async def search_persons(data: PersonSearch, store: Store) -> Response[Page[FoundPerson]]:
     """Find persons.
 
-    The terms travel in the body, which keeps them out of the logs of proxies.
+    The terms travel in the body, which keeps them out of the logs of proxies. Each search is audited.
     """
     return await store.call("search_persons", data)
 

@@ -37,7 +37,11 @@ class MemberClaim(Claim[Membership], kw_only=True):
     person_id: UUID
 
 
-class CloseWindow(Shape):
+class Previewing(Shape):
+    dry_run: Annotated[bool, Meta(description="Reply with a preview, and write nothing.")] | None = None
+
+
+class CloseWindow(Previewing):
     close_date: (
         Annotated[date, Meta(description="The first day without the fact. Default: today.")] | None
     ) = field(default=None, name="as_of")
@@ -81,6 +85,24 @@ class Version(Shape, Generic[V]):
     value: V | None
     redacted: bool
     provenance: Provenance
+
+
+class MonthRun(Shape):
+    """Months as YYYY-MM. `to` is included, and null when there is no end."""
+
+    first: str = field(name="from")
+    last: str | None = field(name="to")
+
+
+class Preview(Shape):
+    """What a write would do. New ids in `after` are not kept. An applicant gets only the status."""
+
+    dry_run: bool
+    fact_id: UUID | None
+    claim_status: str | None
+    before: list[Version[AnyValue]] | None = None
+    after: list[Version[AnyValue]] | None = None
+    months: list[MonthRun] | None = None
 
 
 class TimelinePaging(Shape):

@@ -44,6 +44,16 @@ class PersonPatch(Patch):
 
 
 class PersonSearch(Shape):
+    """By external id, by SSN, or by last name and birth date, with or without the first name."""
+
+    external_id: str | None = None
+    ssn: str | None = None
+    first_name: str | None = None
+    last_name: str | None = None
+    date_of_birth: date | None = None
+
+
+class HouseholdSearch(Shape):
     external_id: str
 
 
@@ -67,6 +77,18 @@ class Person(Shape):
     household_ids: list[UUID] | None = None
     as_of: date | None = None
     known_at: Instant | None = None
+
+
+class FoundPerson(Person, kw_only=True):
+    """`matched_on` holds any of external_id, ssn, name and last_name."""
+
+    matched_on: list[str]
+
+
+class CreatedPerson(Person):
+    """A worker is also told who already has this SSN, or this name and birth date."""
+
+    likely_duplicates: list[FoundPerson] | None = None
 
 
 class PersonWithFacts(Person, kw_only=True):

@@ -1,0 +1,102 @@
+"""Months, and how they have changed."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+
+from tessera.cli.declare import Field, RouteCommand, query
+from tessera.cli.display import Column, cell, rows, table
+from tessera.cli.flags import KNOWN_AT, PAGING
+from tessera.cli.views import value_of
+
+
+def _range(required: bool) -> tuple[Field, ...]:
+    return (
+        query("--from", "The first month.", required=required, metavar="YYYY-MM"),
+        query("--to", "The last month, which is included.", required=required, metavar="YYYY-MM"),
+        query("--method", "snap: weekly times 4.3 (the default). annual: times 52/12.", metavar="NAME"),
+    )
+
+
+_COMPARISON = (
+    query("--known-then", "The earlier moment, such as 2026-04-01T12:00:00Z.", required=True, metavar="TIME"),
+    query("--known-now", "The later moment. Default: now.", metavar="TIME"),
+    query("--format", "Default: a table.", type=click.Choice(["csv"])),
+)
+
+
+def _amount(name: str) -> Callable[[Any], str]:
+    return lambda item: item[name] or "incomplete"
+
+
+def _show_months(reply: dict[str, Any]) -> Iterator[str]:
+    columns: dict[str, Column] = {
+        "month": "month",
+        "members": lambda month: len(month["members"]),
+        "earned": _amount("earned_income"),
+        "unearned": _amount("unearned_income"),
+        "income": _amount("income_total"),
+        "expenses": _amount("expense_total"),
+        "assets": _amount("asset_total"),
+        "note": lambda month: "changes within" if month["changes_within"] else "",
+    }
+    yield from rows(reply["items"], columns)
+    yield f"\nMethod: {cell(reply['method'])}"
+
+
+def _cause(cause: dict[str, Any]) -> str:
+    author = cause["author"].get("sub", cause["author"]["author_type"])
+    reported = cause["reported_on"] and f"reported {cause['reported_on']}"
+    return " ".join(filter(None, (author, cause["reason"], reported)))
+
+
+def _show_diff(reply: dict[str, Any]) -> Iterator[str]:
+    changes = [change | {"month": month["month"]} for month in reply["items"] for change in month["changes"]]
+    columns: dict[str, Column] = {
+        "month": "month",
+        "kind": "kind",
+        "then": lambda change: change["then"] and value_of(change["then"]),
+        "now": lambda change: change["now"] and value_of(change["now"]),
+        "difference": "difference",
+        "changed_by": lambda change: [_cause(cause) for cause in change["causes"]],
+    }
+    yield from rows(changes, columns)
+    yield f"\nMethod: {cell(reply['method'])}"
+
+
+commands = [
+    RouteCommand(
+        "household months",
+        "GET /v1/households/{household_id}/months",
+        "Add up a household's facts, month by month.",
+        _range(required=True),
+        KNOWN_AT,
+        show=_show_months,
+    ),
+    RouteCommand(
+        "household diff",
+        "GET /v1/households/{household_id}/diff",
+        "Show the months that have changed since a moment, and why.",
+        _range(required=True),
+        _COMPARISON,
+        show=_show_diff,
+    ),
+    RouteCommand(
+        "household changed",
+        "GET /v1/diff",
+        "List the households with a past month changed since a moment.",
+        _COMPARISON,
+        _range(required=False),
+        PAGING,
+        show=table(
+            household="household_id",
+            name="name",
+            months=lambda item: len(item["months"]),
+            first=lambda item: item["months"][0],
+            last=lambda item: item["months"][-1],
+            income=_amount("income_difference"),
+            expenses=_amount("expense_difference"),
+        ),
+    ),
+]

@@ -1,0 +1,160 @@
+"""Proposals, snapshots, moves, and a household on every date."""
+
+from datetime import date
+from typing import Annotated
+from uuid import UUID
+
+from msgspec import Meta, field
+
+from tessera.http.structs.common import After, Author, Code, Instant, KnownAt, PageSize, Provenance, Shape
+from tessera.http.structs.facts import AnyValue, Recorded, Version
+from tessera.http.structs.months import ChangeSummary
+from tessera.http.structs.people import FullHousehold, HouseholdDetails, Person
+from tessera.http.structs.values import Membership
+
+
+class PageOnly(Shape):
+    page_size: PageSize | None = field(default=None, name="limit")
+    after: After | None = None
+
+
+class ProposalFilter(PageOnly):
+    person_id: UUID | None = None
+    household_id: UUID | None = None
+    kind: str | None = None
+    source: Code | None = None
+    author_type: str | None = None
+    min_age_days: Annotated[int, Meta(ge=0, le=100_000, description="Waiting at least this long.")] | None = (
+        None
+    )
+
+
+class Proposal(Shape):
+    """A proposed claim or close. `current` holds the versions that accepting it would supersede."""
+
+    id: UUID
+    action: str
+    kind: str
+    fact_id: UUID
+    person_id: UUID
+    household_id: UUID | None
+    valid_from: date
+    valid_to: date | None
+    value: AnyValue | None
+    redacted: bool
+    provenance: Provenance
+    age_days: int
+    current: list[Version[AnyValue]]
+
+
+class QueuedProposal(Proposal):
+    """`other_facts` are the person's others of this kind on `valid_from`, which a new one may repeat."""
+
+    person: Person
+    other_facts: list[Version[AnyValue]]
+
+
+class Acceptance(Shape):
+    """What is left out stays as proposed. A `valid_to` of 9999-12-31 opens the end."""
+
+    value: AnyValue | None = None
+    valid_from: date | None = None
+    valid_to: date | None = None
+    source: Code | None = None
+    verified: bool | None = None
+    reason: Code | None = None
+    note: str | None = None
+    evidence_ref: str | None = None
+    expected_version: UUID | None = None
+
+
+class Rejection(Shape):
+    reason: Code
+    note: str | None = None
+
+
+class Rejected(Shape):
+    proposal_id: UUID
+    fact_id: UUID
+    change_id: UUID
+    reason: str
+    recorded_at: Instant
+
+
+class Undoing(Shape):
+    """The reason is entered_in_error unless given."""
+
+    reason: Code | None = None
+    note: str | None = None
+
+
+class Move(Shape):
+    """`move_date` is the first day in the new household, and `value` the new membership."""
+
+    from_household_id: UUID
+    to_household_id: UUID
+    move_date: date
+    value: Membership
+    source: Code
+    verified: bool | None = None
+    reason: Code | None = None
+    reported_on: date | None = None
+    note: str | None = None
+    evidence_ref: str | None = None
+    author: Author | None = None
+
+
+class Moved(Shape):
+    left: list[Recorded]
+    joined: Recorded
+
+
+class SnapshotDetails(Shape):
+    id: UUID
+    household_id: UUID
+    as_of: date
+    known_at: Instant
+    digest: str
+    created_at: Instant
+    created_by: str
+
+
+class RedactedPart(Shape):
+    kind: str
+    id: UUID
+    redacted_at: Instant
+
+
+class Snapshot(SnapshotDetails):
+    """The household as it was read, but for the parts in `redacted_since`."""
+
+    household: FullHousehold
+    redacted_since: list[RedactedPart]
+
+
+class ChangeSinceSnapshot(ChangeSummary):
+    affects_snapshot: bool
+
+
+class Moment(Shape):
+    known_at: KnownAt | None = None
+
+
+class FactTimeline(Shape):
+    fact_id: UUID
+    kind: str
+    versions: list[Version[AnyValue]]
+
+
+class PersonTimelines(Person, kw_only=True):
+    """Memberships of this household come first among the facts."""
+
+    facts: list[FactTimeline]
+
+
+class HouseholdTimelines(HouseholdDetails, kw_only=True):
+    """`proposals` is empty for a caller who may not see them. `moments` are the times of its changes."""
+
+    persons: list[PersonTimelines]
+    proposals: list[Proposal]
+    moments: list[Instant]
