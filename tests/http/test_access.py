@@ -18,7 +18,7 @@ PUBLIC = {"GET /healthz", "GET /readyz"}
 
 
 def test_the_matrix_has_every_route_and_no_other():
-    assert sorted(ACCESS) == sorted(ROUTES)
+    assert set(ACCESS) == set(ROUTES)
 
 
 def test_only_these_routes_need_no_token():

@@ -78,5 +78,9 @@ def test_pages_follow_one_another(case):
     assert second["next"] is None
 
 
+def test_options_lists_every_method_of_a_path(server):
+    assert server.client().options("/v1/persons").headers["allow"] == "GET, OPTIONS, POST"
+
+
 def test_an_empty_batch_is_empty(case):
     assert case.worker.ok("POST", "/v1/persons/batch", {"person_ids": []})["items"] == []

@@ -1,13 +1,15 @@
 """The ASGI application. Litestar routes, serves static files and runs the lifespan."""
 
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import litestar
 from litestar import HttpMethod, Litestar, Request
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp
+from litestar.types import ASGIApp, HTTPScope, Middleware, Receive, Send
 
 from tessera.http.exchange import exchange, record, request_id_of
 from tessera.http.responses import Response, problem_response
@@ -23,8 +25,12 @@ _CODE_BY_STATUS = {400: "malformed_request", 404: "no_such_route", 405: "method_
 def create_app(settings: Settings | None = None) -> Litestar:
     capture_library_logs()
     service = Service(settings or load_settings())
+    by_path: dict[str, dict[str, Route]] = defaultdict(dict)
+    for route in all_routes():
+        if by_path[route.path].setdefault(route.method, route) is not route:
+            raise ValueError(f"{route.label} is declared twice.")
     return Litestar(
-        [*(_litestar_handler(service, route) for route in all_routes()), *all_mounts()],
+        [*(_path_handler(service, path, routes) for path, routes in by_path.items()), *all_mounts()],
         lifespan=[lambda _: service.running()],
         exception_handlers={Exception: partial(_outside_routes, service)},
         # Litestar's own would log paths and error messages, and load its pages from other hosts.
@@ -33,16 +39,17 @@ def create_app(settings: Settings | None = None) -> Litestar:
     )
 
 
-def _litestar_handler(service: Service, route: Route) -> HTTPRouteHandler:
-    """The exchange stands in as the route's whole stack, so Litestar's lax decoding never sees a request."""
+def _path_handler(service: Service, path: str, routes: dict[str, Route]) -> HTTPRouteHandler:
+    """The exchange stands in as the path's whole stack, so Litestar's lax decoding never sees a request."""
 
-    def whole_stack(app: ASGIApp) -> ASGIApp:
-        return partial(exchange, service, route)
+    def whole_stack(app: ASGIApp) -> Callable[[HTTPScope, Receive, Send], Awaitable[None]]:
+        return lambda scope, receive, send: exchange(service, routes[scope["method"]], scope, receive, send)
 
     async def placeholder() -> None:
         """Litestar wants a function to route to."""
 
-    return HTTPRouteHandler(route.path, http_method=HttpMethod(route.method), middleware=[whole_stack])(
+    methods = [HttpMethod(method) for method in routes]
+    return HTTPRouteHandler(path, http_method=methods, middleware=[cast(Middleware, whole_stack)])(
         placeholder
     )
 
