@@ -71,6 +71,8 @@ class Route:
         return self.handler.__module__.rpartition(".")[2]
 
 
+# A newcomer needs these first, so the documents open with them.
+_TOPICS_FIRST = {"persons": 0, "households": 1, "facts": 2}
 _ROUTES: list[Route] = []
 _MOUNTS: list[ControllerRouterHandler] = []
 
@@ -98,7 +100,9 @@ def mount(handler: ControllerRouterHandler) -> None:
 
 def all_routes() -> list[Route]:
     import_modules_of(routes)
-    return sorted(_ROUTES, key=lambda route: route.topic)
+    return sorted(
+        _ROUTES, key=lambda route: (_TOPICS_FIRST.get(route.topic, len(_TOPICS_FIRST)), route.topic)
+    )
 
 
 def all_mounts() -> list[ControllerRouterHandler]:
