@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -23,7 +23,7 @@ from tests.support.sessions import refused
 EDGES = [0, 1, 30, 31, 32, 62, 90, DAYS - 1, DAYS]
 WINDOWS = st.sampled_from([(date_of(start), date_of(end)) for start in EDGES for end in EDGES if start < end])
 AUTHORS = st.sampled_from(["worker", "worker", "applicant", "applicant", "system"])
-NUMBERS = st.integers(1, 3)
+CLAIMS = st.tuples(WINDOWS, st.integers(1, 3), AUTHORS, st.booleans())
 # Each fact of the household: two are one person's memberships of it, which must never overlap.
 KINDS = ["income", "asset", "expense", "address", "household_member", "household_member"]
 FACTS = st.sampled_from(range(len(KINDS)))
@@ -84,7 +84,13 @@ class Household(RuleBasedStateMachine):
         for which in range(len(KINDS) - 1):
             self.claim(which, window, 1, "applicant", verified=False)
 
-    @rule(which=FACTS, window=WINDOWS, number=NUMBERS, author_type=AUTHORS, verified=st.booleans())
+    # One rule for both: a run that drew closes alone would soon have nothing left to close.
+    @rule(which=FACTS, claims=st.lists(CLAIMS, min_size=1, max_size=3), close=st.tuples(WINDOWS, AUTHORS))
+    def revise(self, which, claims, close):
+        for claim in claims:
+            self.claim(which, *claim)
+        self.close(which, *close)
+
     def claim(self, which, window, number, author_type, verified):
         fact = self.facts[which]
         status, value = fact.model.claim_status(author_type, *window, verified), value_of(fact.kind, number)
@@ -103,7 +109,6 @@ class Household(RuleBasedStateMachine):
         if self.is_accepted(receipt, status, fact, window):
             fact.model.claim(*window, Statement(value, status, receipt["recorded_at"]))
 
-    @rule(which=FACTS, window=WINDOWS, author_type=AUTHORS)
     def close(self, which, window, author_type):
         fact = self.facts[which] if self.facts[which].id else self.facts[0]
         receipt = self.service.call(
@@ -142,7 +147,13 @@ class Household(RuleBasedStateMachine):
 
 def test_the_store_agrees_with_a_day_by_day_model(store):
     service, outcomes = store.caller("service"), Counter()
-    chosen = settings(max_examples=15, stateful_step_count=40, suppress_health_check=list(HealthCheck))
+    # Shrinking a failure would take minutes. Add Phase.shrink when the printed steps are too many to read.
+    chosen = settings(
+        max_examples=15,
+        stateful_step_count=25,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
     run_state_machine_as_test(lambda: Household(service, outcomes), settings=chosen)
     # The run met every kind of outcome, each with the number of windows that it superseded.
     accepted = {
