@@ -9,7 +9,7 @@ from tests.support import ROOT
 from tests.support.references import markdown_table, with_generated_part
 
 FUNCTIONS = """
-    select proname, pg_get_function_arguments(oid), pg_get_function_result(oid),
+    select proname, pg_get_function_arguments(oid), coalesce(pg_get_function_result(oid), 'a procedure'),
       obj_description(oid, 'pg_proc'), prosrc
     from pg_proc where pronamespace = 'tessera'::regnamespace"""
 RELATIONS = """
@@ -19,7 +19,7 @@ RELATIONS = """
       where a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped order by a.attnum)
     from pg_class c where c.relnamespace = %s::regnamespace and c.relkind = %s::"char"
     order by c.relname collate "C" """
-SHORT_TYPES = {"timestamp with time zone": "timestamptz", "tessera.": ""}
+SHORTER = {"timestamp with time zone": "timestamptz", "tessera.": "", "IN ": ""}
 
 
 @pytest.fixture(scope="module")
@@ -28,16 +28,16 @@ def catalog(module_store):
 
 
 def topics_by_function():
-    definition = re.compile(r"^create or replace function tessera\.(\w+)", re.M)
+    definition = re.compile(r"^create or replace (?:function|procedure) tessera\.(\w+)", re.M)
     sources = ROOT.glob("sql/functions/*/*.sql")
     return {name: path.parent.name for path in sources for name in definition.findall(path.read_text())}
 
 
 def signature(name, arguments, result):
     text = re.sub(r" DEFAULT NULL(::[\w ]+(\[\])?)?", "?", f"{name}({arguments}) → {result}")
-    for long, short in SHORT_TYPES.items():
+    for long, short in SHORTER.items():
         text = text.replace(long, short)
-    return re.sub(r"DEFAULT|SETOF|TABLE", lambda word: word[0].lower(), text)
+    return re.sub(r"DEFAULT|INOUT|SETOF|TABLE", lambda word: word[0].lower(), text)
 
 
 def roles_for(source, rights):

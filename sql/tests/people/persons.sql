@@ -1,7 +1,8 @@
 begin;
 select plan(33);
 
-select tessera.create_person('Ada', 'Okafor', '1988-04-23', '900-12-3456', 'CASE-1') as created \gset
+select tessera.create_person('Ada', 'Okafor', '1988-04-23', '900-12-3456', 'CASE-1') - 'likely_duplicates'
+  as created \gset
 select story.remember('person', 'Ada', (:'created'::jsonb ->> 'id')::uuid);
 
 select is(:'created'::jsonb - 'id', '{"first_name": "Ada", "last_name": "Okafor", "date_of_birth": "1988-04-23",
