@@ -41,13 +41,15 @@ def test_a_household_read_waits_for_a_member_who_is_joining(module_store, wage, 
     assert len(waiting.result()["members"]) == 2
 
 
-def test_a_timeline_waits_for_a_fact_that_is_being_begun(module_store, wage, blocked):
+@pytest.mark.parametrize("read", ["timeline_page", "history_page"])
+def test_a_read_waits_for_a_fact_that_is_being_begun(read, module_store, wage, blocked):
     writer = module_store.caller("worker", autocommit=False)
     receipt = wage.claim(writer, "200.00", "2026-01-01", fact_id=None)
     asked = {"fact_id": receipt["fact_id"], "known_at": receipt["recorded_at"]}
-    waiting = blocked(wage.worker.call, "timeline_page", **asked)
+    waiting = blocked(wage.worker.call, read, **asked)
     writer.commit()
-    assert [version["value"]["amount"] for version in waiting.result()["items"]] == ["200.00"]
+    assert len(waiting.result()["items"]) == 1
+    assert waiting.result() == wage.worker.call(read, **asked)
 
 
 def test_a_read_waits_for_a_load_that_holds_the_whole_store(module_store, wage, blocked):

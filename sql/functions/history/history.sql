@@ -72,7 +72,8 @@ begin
     known := tessera_core.settle(known_at, array[person_id]);
     perform tessera_core.require_person(person_id, known);
   else
-    known := tessera_core.settle(known_at, array[(tessera_core.aim_at_fact(ctx, fact_id, null, null, null)).person_id]);
+    known := tessera_core.settle_fact(known_at, fact_id);
+    perform tessera_core.aim_at_fact(ctx, fact_id, null, null, null);
   end if;
   return known;
 end;
