@@ -9,6 +9,8 @@ from uuid import uuid4
 
 import pytest
 
+from tessera.oidc.exchange import TokenSource
+from tessera.settings import load_settings
 from tests.support.cli import run_cli
 from tests.support.provider import new_signing_key
 from tests.support.servers import Server
@@ -117,3 +119,20 @@ def test_while_the_issuer_is_away_known_keys_work_and_others_are_503(service, pr
     assert "cannot be reached" in service.output()
     assert unknown not in service.output()
     assert outcome(whoami(service, unknown)) == (401, "token_invalid")
+
+
+def test_only_a_steward_in_person_with_an_exact_audience_may_erase(service, provider):
+    worker = service.client(token=provider.sign_in("ann", "worker"))
+    person = worker.ok("POST", "/v1/persons", {"first_name": "Ada", "last_name": "Okafor"})
+
+    def redact(token):
+        client = service.client(token=token)
+        return outcome(client.post(f"/v1/persons/{person['id']}/redact", json={"reason": "subject_request"}))
+
+    everyday = provider.sign_in("dee", "data_steward", client="desktop")
+    assert redact(everyday) == (403, "aud_not_exact")
+    assert redact(provider.sign_in("root", "admin")) == (403, "forbidden")
+    assert redact(provider.machine_token("service")) == (403, "forbidden")
+    assert redact(provider.machine_token("data_steward")) == (403, "forbidden")
+    source = TokenSource(load_settings(provider.exchanger_environment | {"TESSERA_TOKEN": everyday}))
+    assert redact(source.token()) == (200, None)

@@ -7,7 +7,7 @@ from tessera.settings import Settings
 
 
 class MasterKey:
-    """The setting's text. A local store keeps it in a file, which a rotation rewrites under running programs."""
+    """The setting's text. A local store keeps it in a file, which a rotation rewrites as programs run."""
 
     def __init__(self, settings: Settings) -> None:
         self.text = settings.require("master_key")

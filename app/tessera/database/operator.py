@@ -9,7 +9,7 @@ from tessera.settings import Settings
 
 
 def as_operator(settings: Settings, *roles: str) -> Database:
-    """A login that may serve speaks for these roles, so that one URL does for all. Others have their grants."""
+    """A login that may serve speaks for these roles, so one URL does for all. Others have their grants."""
     if settings.is_local:
         return Database(settings)
     login = connection_parameters(settings.require("database_url")).get("user") or getpass.getuser()

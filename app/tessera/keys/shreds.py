@@ -36,7 +36,7 @@ def export(database: Database, path: Path) -> Header:
             if earlier and (earlier.store_id != header.store_id or earlier.entries > header.entries):
                 raise Failure(
                     f"{path} lists shreds that this store lacks, so it was left as it is. "
-                    "If this store was restored, replay that list first. Otherwise choose another file."
+                    "Export to a new file. If this store was restored, replay that list first."
                 )
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
