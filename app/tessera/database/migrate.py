@@ -26,12 +26,15 @@ def migrate(
     *,
     time_zone: str | None = None,
     reload: bool = False,
+    restoring: bool = False,
     sources: Sources | None = None,
 ) -> Outcome:
     """Migrate in one transaction under one lock: a rival waits, and a run that is killed changes nothing."""
     try:
         with connect(url) as connection:
             provision.require_suitable_database(connection)
+            if not restoring:
+                versions.require_not_restoring(connection)
             provision.ensure_roles(connection)
             advice = provision.let_login_serve(connection)
             with connection.transaction():
@@ -82,6 +85,7 @@ def require_servable(url: str, master_key: str, sources: Sources | None = None) 
     """Refuse a store that is older or newer than this program, a wrong key, and a login that cannot serve."""
     try:
         with connect(url) as connection:
+            versions.require_not_restoring(connection)
             if versions.has_record(connection) and not provision.may_serve(connection):
                 raise Failure(
                     "The login in TESSERA_DATABASE_URL may not serve. "

@@ -10,6 +10,8 @@ from tessera.failure import Failure
 
 SCHEMA = "tessera_migrations"
 FUNCTIONS = "functions"
+# An empty schema that stands while a restore is under way.
+RESTORING = "tessera_restoring"
 
 _CREATE = """
     create schema tessera_migrations;
@@ -18,7 +20,8 @@ _CREATE = """
       name text primary key,
       checksum text not null,
       release text not null
-    );
+    )"""
+_GRANT = """
     grant usage on schema tessera_migrations to tessera_http;
     grant select on tessera_migrations.checksums to tessera_http"""
 
@@ -35,6 +38,20 @@ def has_record(connection: Connection) -> bool:
 
 def create_record(connection: Connection) -> None:
     connection.execute(_CREATE)
+    let_service_read(connection)
+
+
+def let_service_read(connection: Connection) -> None:
+    connection.execute(_GRANT)
+
+
+def is_restoring(connection: Connection) -> bool:
+    return bool(connection.execute("select from pg_namespace where nspname = %s", [RESTORING]).rowcount)
+
+
+def require_not_restoring(connection: Connection) -> None:
+    if is_restoring(connection):
+        raise Failure("A restore into this database has not finished. Run `tessera restore` again.")
 
 
 def record(connection: Connection, name: str, checksum: str, release: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from psycopg import Connection, sql
 
-from tessera.database.connection import connect
+from tessera.database.connection import answers, connect
 from tessera.database.migrate import migrate
 from tessera.database.provision import CALLER_ROLES, HTTP_ROLE
 from tessera.failure import Failure
@@ -51,6 +51,13 @@ def admin_url(settings: Settings) -> str:
     return (settings.home / "admin.url").read_text().strip()
 
 
+def running_admin_url(settings: Settings) -> str:
+    url = admin_url(settings)
+    if settings.is_local and not answers(url):
+        raise Failure(f"The store in {settings.home} is not running. Start it with `tessera serve`.")
+    return url
+
+
 @contextmanager
 def running_store(settings: Settings, *, reload: bool = False) -> Iterator[Settings]:
     """Start and migrate the local store, and stop it afterwards. Yields its address and keys."""
@@ -66,11 +73,24 @@ def running_store(settings: Settings, *, reload: bool = False) -> Iterator[Setti
             cluster.stop()
 
 
+@contextmanager
+def unmigrated_store(settings: Settings) -> Iterator[str]:
+    """Start the local database just as it is, and stop it afterwards. Yields its superuser's URL."""
+    with _sole_use(settings.home), explaining_file_errors(settings.home), local_cluster(settings) as cluster:
+        with connect(cluster.url()) as connection:
+            _ensure_database(connection)
+        yield cluster.url(DATABASE)
+
+
+def _ensure_database(connection: Connection) -> None:
+    if not connection.execute("select from pg_database where datname = %s", [DATABASE]).rowcount:
+        connection.execute(sql.SQL("create database {}").format(sql.Identifier(DATABASE)))
+
+
 def _prepare(cluster: Cluster, settings: Settings, reload: bool) -> Settings:
     home = settings.home
     with connect(cluster.url()) as connection:
-        if not connection.execute("select from pg_database where datname = %s", [DATABASE]).rowcount:
-            connection.execute(sql.SQL("create database {}").format(sql.Identifier(DATABASE)))
+        _ensure_database(connection)
         master_key = settings.master_key or _new_master_key(cluster, home)
         migrate(cluster.url(DATABASE), master_key, time_zone=settings.time_zone, reload=reload)
         urls = {}
