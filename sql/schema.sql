@@ -226,6 +226,29 @@ COMMENT ON COLUMN tessera_core.entry.paid_on IS 'The day of an amount that is pa
 
 COMMENT ON COLUMN tessera_core.entry.split_months IS 'Those in which it begins or ends after the first day.';
 
+CREATE TYPE tessera_core.import_row AS (
+	line integer,
+	problem jsonb,
+	fact_id uuid,
+	external_id text,
+	person_id uuid,
+	person_external_id text,
+	household_id uuid,
+	household_external_id text,
+	for_person_external_id text,
+	valid_from date,
+	valid_to date,
+	value jsonb,
+	source text,
+	reason text,
+	reported_on date,
+	note text,
+	evidence_ref text,
+	reconstructed_at timestamp with time zone
+);
+
+COMMENT ON TYPE tessera_core.import_row IS 'A row of a file. A person''s or household''s own id is its fact_id.';
+
 CREATE TYPE tessera_core.period AS (
 	first_month integer,
 	end_month integer,
@@ -288,6 +311,39 @@ COMMENT ON COLUMN tessera_core.write.yields IS 'It becomes a proposal where it m
 
 COMMENT ON COLUMN tessera_core.write.content IS 'What is sealed: value, note, evidence_ref, proposed_value.';
 
+CREATE UNLOGGED TABLE tessera_store.staged_rows (
+    line integer NOT NULL,
+    valid_from date,
+    valid_to date,
+    fact_id uuid,
+    person_id uuid,
+    household_id uuid,
+    change_id uuid,
+    outcome text,
+    released daterange,
+    new_fact_hash bytea,
+    external_hash bytea,
+    problem jsonb,
+    CONSTRAINT staged_rows_outcome_check CHECK ((outcome = ANY (ARRAY['added'::text, 'changed'::text, 'adopted'::text, 'unchanged'::text])))
+);
+
+COMMENT ON TABLE tessera_store.staged_rows IS 'Ids and dates only: what is needed to check rows against each other.';
+
+COMMENT ON COLUMN tessera_store.staged_rows.change_id IS 'The change that holds the value of the row already.';
+
+COMMENT ON COLUMN tessera_store.staged_rows.outcome IS 'An adopted row is new to imports, but not to the store.';
+
+COMMENT ON COLUMN tessera_store.staged_rows.released IS 'What the row covered when last imported, and no longer does.';
+
+COMMENT ON COLUMN tessera_store.staged_rows.new_fact_hash IS 'The same for all rows of a fact that has no id yet.';
+
+CREATE TYPE tessera_core.planned_row AS (
+	staged tessera_store.staged_rows,
+	write tessera_core.write
+);
+
+COMMENT ON TYPE tessera_core.planned_row IS 'What an import will do about a row. It has no write when it states nothing new.';
+
 CREATE TYPE tessera_store.finalization_state AS ENUM (
     'pending',
     'completed',
@@ -321,6 +377,18 @@ CREATE FUNCTION tessera_store.refuse() RETURNS trigger
     AS $$
 begin
   perform tessera_core.fail('append_only', field => tg_table_name::text);
+  return null;
+end;
+$$;
+
+CREATE FUNCTION tessera_store.refuse_open_import() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO 'pg_catalog', 'pg_temp'
+    AS $$
+begin
+  if exists (select from tessera_store.open_imports) then
+    perform tessera_core.fail('import_out_of_order');
+  end if;
   return null;
 end;
 $$;
@@ -493,6 +561,18 @@ CREATE TABLE tessera_store.idempotency_keys (
 
 COMMENT ON TABLE tessera_store.idempotency_keys IS 'What each keyed request made. Replies are rendered again, never stored.';
 
+CREATE TABLE tessera_store.imported_rows (
+    fact_id uuid NOT NULL,
+    change_id uuid NOT NULL,
+    valid_from date NOT NULL,
+    valid_to date,
+    subject_hash bytea
+);
+
+COMMENT ON TABLE tessera_store.imported_rows IS 'What was last imported for each row: its window, and the change that holds its value.';
+
+COMMENT ON COLUMN tessera_store.imported_rows.subject_hash IS 'The keyed hash of the external id that files know a person or household by, even once that is corrected.';
+
 CREATE TABLE tessera_store.ledger (
     "position" bigint NOT NULL,
     change_id uuid NOT NULL,
@@ -507,6 +587,27 @@ CREATE TABLE tessera_store.ledger_queue (
 WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000');
 
 COMMENT ON TABLE tessera_store.ledger_queue IS 'Changes that await a position. Their ids sort in the order that they were recorded.';
+
+CREATE TABLE tessera_store.mass_changes (
+    name text NOT NULL,
+    request_digest bytea NOT NULL,
+    started_at timestamp with time zone NOT NULL,
+    finished_at timestamp with time zone,
+    last_fact_id uuid,
+    changed bigint DEFAULT 0 NOT NULL,
+    proposed bigint DEFAULT 0 NOT NULL,
+    already_stated bigint DEFAULT 0 NOT NULL
+);
+
+COMMENT ON TABLE tessera_store.mass_changes IS 'How far each mass change has come. It commits with each chunk.';
+
+CREATE UNLOGGED TABLE tessera_store.open_imports (
+    kind tessera_store.kind NOT NULL,
+    origin text NOT NULL,
+    reviewed boolean DEFAULT false NOT NULL,
+    loading boolean DEFAULT false NOT NULL,
+    counts jsonb DEFAULT '{}'::jsonb NOT NULL
+);
 
 CREATE TABLE tessera_store.pending_proposals (
     change_id uuid NOT NULL,
@@ -582,6 +683,15 @@ CREATE TABLE tessera_store.snapshots (
 COMMENT ON TABLE tessera_store.snapshots IS 'A question that was asked of a household. The answer is read again each time, never copied.';
 
 COMMENT ON COLUMN tessera_store.snapshots.digest IS 'Covers the versions that were seen and their ciphertext, so no value can be guessed from it.';
+
+CREATE UNLOGGED TABLE tessera_store.staged_chunks (
+    first_line integer NOT NULL,
+    last_line integer NOT NULL,
+    sealed bytea NOT NULL
+);
+ALTER TABLE ONLY tessera_store.staged_chunks ALTER COLUMN sealed SET STORAGE EXTERNAL;
+
+COMMENT ON TABLE tessera_store.staged_chunks IS 'Validated writes, sealed with a key that lasts only as long as the transaction.';
 
 CREATE TABLE tessera_store.subscriptions (
     name text NOT NULL,
@@ -663,6 +773,9 @@ ALTER TABLE ONLY tessera_store.households
 ALTER TABLE ONLY tessera_store.idempotency_keys
     ADD CONSTRAINT idempotency_keys_pkey PRIMARY KEY (key_digest);
 
+ALTER TABLE ONLY tessera_store.imported_rows
+    ADD CONSTRAINT imported_rows_pkey PRIMARY KEY (fact_id, valid_from);
+
 ALTER TABLE ONLY tessera_store.ledger
     ADD CONSTRAINT ledger_change_id_key UNIQUE (change_id);
 
@@ -671,6 +784,9 @@ ALTER TABLE ONLY tessera_store.ledger
 
 ALTER TABLE ONLY tessera_store.ledger_queue
     ADD CONSTRAINT ledger_queue_pkey PRIMARY KEY (change_id);
+
+ALTER TABLE ONLY tessera_store.mass_changes
+    ADD CONSTRAINT mass_changes_pkey PRIMARY KEY (name);
 
 ALTER TABLE ONLY tessera_store.pending_proposals
     ADD CONSTRAINT pending_proposals_pkey PRIMARY KEY (change_id);
@@ -717,6 +833,8 @@ CREATE INDEX finalizations_by_state ON tessera_store.finalizations USING btree (
 
 CREATE INDEX holds_of_subject ON tessera_store.holds USING btree (subject_id);
 
+CREATE INDEX imported_subjects ON tessera_store.imported_rows USING btree (subject_hash) WHERE (subject_hash IS NOT NULL);
+
 CREATE INDEX pending_proposals_of_fact ON tessera_store.pending_proposals USING btree (fact_id);
 
 CREATE INDEX receipts_of_finalization ON tessera_store.finalize_receipts USING btree (finalization_id, change_id);
@@ -724,6 +842,12 @@ CREATE INDEX receipts_of_finalization ON tessera_store.finalize_receipts USING b
 CREATE INDEX search_hashes_by_hash ON tessera_store.search_hashes USING btree (hash);
 
 CREATE INDEX snapshots_of_household ON tessera_store.snapshots USING btree (household_id, id);
+
+CREATE INDEX staged_chunks_in_order ON tessera_store.staged_chunks USING btree (first_line);
+
+CREATE INDEX staged_new_facts ON tessera_store.staged_rows USING btree (new_fact_hash) WHERE (new_fact_hash IS NOT NULL);
+
+CREATE INDEX staged_rows_in_order ON tessera_store.staged_rows USING btree (line);
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.access_log FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
@@ -766,6 +890,8 @@ CREATE TRIGGER settled_once AFTER UPDATE ON tessera_store.finalizations FOR EACH
 CREATE TRIGGER shredded_once_or_rewrapped AFTER UPDATE ON tessera_store.redaction_keys FOR EACH ROW WHEN (((old.shredded_at IS NOT NULL) OR (new.generation <= old.generation))) EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER superseded_once AFTER UPDATE OF superseded_at ON tessera_store.fact_versions FOR EACH ROW WHEN ((old.superseded_at <> 'infinity'::timestamp with time zone)) EXECUTE FUNCTION tessera_store.refuse();
+
+CREATE CONSTRAINT TRIGGER whole_or_not_at_all AFTER INSERT ON tessera_store.open_imports DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tessera_store.refuse_open_import();
 
 ALTER TABLE ONLY tessera_store.codes
     ADD CONSTRAINT codes_vocabulary_fkey FOREIGN KEY (vocabulary) REFERENCES tessera_store.vocabularies(name);
