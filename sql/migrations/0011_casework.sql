@@ -33,13 +33,13 @@ create type tessera_core.entry as (
   amount numeric,
   earned boolean,
   paid_on date,
+  days daterange,
   first_month integer,
-  end_month integer,
-  split_months integer[]
+  end_month integer
 );
 comment on type tessera_core.entry is 'A version, with the run of months in which it counts for a household.';
 comment on column tessera_core.entry.paid_on is 'The day of an amount that is paid once.';
-comment on column tessera_core.entry.split_months is 'Those in which it begins or ends after the first day.';
+comment on column tessera_core.entry.days is 'The part of its window in which its person is a member.';
 
 create type tessera.month_row as (
   month date,

@@ -27,17 +27,21 @@ begin
   return (
     select jsonb_build_object(
       'months', jsonb_agg(distinct tessera_core.month_label(d.month)),
-      'income_difference', tessera_core.sum_of_all(array_agg(d.amount_now - d.amount_then) filter (where d.kind = 'income')),
-      'expense_difference', tessera_core.sum_of_all(array_agg(d.amount_now - d.amount_then) filter (where d.kind = 'expense')),
+      'income_difference', tessera_core.whole_sum(sum(d.difference) filter (where d.kind = 'income'),
+        count(*) filter (where d.kind = 'income' and d.difference is null)),
+      'expense_difference', tessera_core.whole_sum(sum(d.difference) filter (where d.kind = 'expense'),
+        count(*) filter (where d.kind = 'expense' and d.difference is null)),
       'members_changed', bool_or(d.kind = 'household_member'))
-    from tessera_core.differences(entries_then, entries_now) d
+    from (
+      select d.*, d.amount_now - d.amount_then as difference from tessera_core.differences(entries_then, entries_now) d
+    ) d
     having count(*) > 0
   );
 end;
 $$;
 
 -- Households are taken in order and one at a time, so that the work ends with the page.
-create or replace function tessera_core.changed_households(
+create or replace function tessera_core.caseload_items(
   ctx tessera_core.context, period tessera_core.period, known_then timestamptz, known_now timestamptz,
   after uuid, most integer
 ) returns json[]
@@ -88,7 +92,7 @@ begin
     coalesce(caseload_diff.from_month,
       tessera_core.month_label(greatest(last_month - 119, tessera_core.month_of(tessera_core.first_day())))),
     tessera_core.month_label(last_month), caseload_diff.method);
-  return tessera_core.diff_asked(period, earlier, later) || tessera_core.page(tessera_core.changed_households(
+  return tessera_core.diff_asked(period, earlier, later) || tessera_core.page(tessera_core.caseload_items(
     ctx, period, earlier, later, coalesce(caseload_diff.after, tessera_core.no_id()), size + 1), size, 'household_id')::jsonb;
 end;
 $$;
@@ -96,3 +100,28 @@ $$;
 comment on function tessera.caseload_diff is
   'One page of the households with a month that has changed since known_then, by id. By default it looks at '
   'the 120 months that have begun. Send known_now back with after, to keep the pages to one moment.';
+
+create or replace function tessera.changed_households(
+  known_then timestamptz, known_now timestamptz default null, from_month text default null, to_month text default null,
+  method text default null
+) returns table (
+  household_id uuid, name text, external_id text, months text[], income_difference numeric, expense_difference numeric,
+  members_changed boolean, created_since boolean
+)
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+as $$
+declare
+  page jsonb := jsonb_build_object('known_now', known_now);
+begin
+  loop
+    page := tessera.caseload_diff(
+      known_then, (page ->> 'known_now')::timestamptz, from_month, to_month, method, 1000, (page ->> 'next')::uuid);
+    return query select * from jsonb_to_recordset(page -> 'items') as item (
+      household_id uuid, name text, external_id text, months text[], income_difference numeric,
+      expense_difference numeric, members_changed boolean, created_since boolean);
+    exit when page ->> 'next' is null;
+  end loop;
+end;
+$$;
+
+comment on function tessera.changed_households is 'Every page of tessera.caseload_diff, as rows.';

@@ -29,9 +29,12 @@ begin
       'month', tessera_core.month_label(d.number),
       'then', (select r.totals from runs_then r where d.number between r.first_month and r.end_month - 1),
       'now', (select r.totals from runs_now r where d.number between r.first_month and r.end_month - 1),
-      'income_difference', tessera_core.sum_of_all(array_agg(d.difference) filter (where d.kind = 'income')),
-      'expense_difference', tessera_core.sum_of_all(array_agg(d.difference) filter (where d.kind = 'expense')),
-      'asset_difference', tessera_core.sum_of_all(array_agg(d.difference) filter (where d.kind = 'asset')),
+      'income_difference', tessera_core.whole_sum(sum(d.difference) filter (where d.kind = 'income'),
+        count(*) filter (where d.kind = 'income' and d.difference is null)),
+      'expense_difference', tessera_core.whole_sum(sum(d.difference) filter (where d.kind = 'expense'),
+        count(*) filter (where d.kind = 'expense' and d.difference is null)),
+      'asset_difference', tessera_core.whole_sum(sum(d.difference) filter (where d.kind = 'asset'),
+        count(*) filter (where d.kind = 'asset' and d.difference is null)),
       'changes', json_agg(json_build_object(
         'fact_id', d.fact_id, 'kind', d.kind, 'person_id', d.person_id, 'then', d.version_then, 'now', d.version_now,
         'difference', d.difference::text, 'causes', d.causes) order by d.ordinality))

@@ -21,15 +21,14 @@ as $$
     and c.recorded_at > accepted_between.known_then and c.recorded_at <= accepted_between.known_now
 $$;
 
-create or replace function tessera_core.belongs(person_id uuid, household_id uuid, as_of date, known timestamptz)
-returns boolean
-language plpgsql stable
+-- One row if the person is a member on that day, else none.
+create or replace function tessera_core.membership_on(person_id uuid, household_id uuid, as_of date, known timestamptz)
+returns setof tessera_store.facts
+language sql stable
 as $$
-begin
-  return exists (
-    select from tessera_core.memberships_of(belongs.person_id, belongs.as_of, belongs.known) m
-    where m.household_id = belongs.household_id);
-end;
+  select m.*
+  from tessera_core.memberships_of(membership_on.person_id, membership_on.as_of, membership_on.known) m
+  where m.household_id = membership_on.household_id
 $$;
 
 -- A redacted value cannot be compared, so it is taken to differ when another change states it.
@@ -38,51 +37,41 @@ create or replace function tessera_core.differing_entries(
 ) returns table (month integer, entry_then tessera_core.entry, entry_now tessera_core.entry)
 language sql stable
 as $$
-  select pair.month, entries_then[pair.place_then], entries_now[pair.place_now]
+  select month, entries_then[min(e.place) filter (where not e.is_now)], entries_now[min(e.place) filter (where e.is_now)]
   from (
-    select month, min(e.place) filter (where not e.is_now) as place_then, min(e.place) filter (where e.is_now) as place_now
-    from (
-      select false as is_now, e.ordinality::integer as place, e.* from unnest(entries_then) with ordinality e
-      union all
-      select true, e.ordinality::integer, e.* from unnest(entries_now) with ordinality e
-    ) e, generate_series(e.first_month, e.end_month - 1) month
-    group by month, (e.tile).fact_id, e.paid_on, case when e.value is null then (e.tile).stated_by end
-  ) pair
-  where pair.place_then is null or pair.place_now is null
-    or (entries_then[pair.place_then]).value <> (entries_now[pair.place_now]).value
+    select false as is_now, e.ordinality::integer as place, e.* from unnest(entries_then) with ordinality e
+    union all
+    select true, e.ordinality::integer, e.* from unnest(entries_now) with ordinality e
+  ) e, generate_series(e.first_month, e.end_month - 1) month
+  group by month, (e.tile).fact_id, e.paid_on, case when e.value is null then (e.tile).stated_by end
+  having bool_and(e.is_now) = bool_or(e.is_now) or count(distinct e.value) > 1
 $$;
 
 -- The changes to the fact that reach the day on which it counts, and, where its person has come
--- or gone, those to the membership. A single payment or a redacted version is reached anywhere.
+-- or gone, those to the membership. A payment that is dated outside its window rests on all of it.
 create or replace function tessera_core.causes(
-  household_id uuid, month integer, entry_then tessera_core.entry, entry_now tessera_core.entry,
+  household_id uuid, month integer, e tessera_core.entry, one_sided boolean,
   known_then timestamptz, known_now timestamptz
-) returns jsonb
-language plpgsql stable
+) returns table (change_id uuid, summary json)
+language sql stable
 as $$
-declare
-  e constant tessera_core.entry := coalesce(entry_now, entry_then);
-  day constant date := coalesce(e.paid_on, tessera_core.month_start(month));
-  days constant daterange := case
-    when e.value is null then daterange(day, tessera_core.month_start(month + 1))
-    else daterange(day, day + 1)
-  end;
-  reach constant daterange := case
-    when e.paid_on <@ daterange((e.tile).valid_from, (e.tile).valid_to) or e.paid_on is null then days
-    else daterange((e.tile).valid_from, (e.tile).valid_to)
-  end;
-  moved constant boolean := e.kind <> 'household_member' and (entry_then.kind is null or entry_now.kind is null)
-    and (e.value is null or tessera_core.belongs(e.person_id, household_id, day, known_then)
-      <> tessera_core.belongs(e.person_id, household_id, day, known_now));
-begin
-  return to_jsonb(array(
-    select tessera_core.change_summary(f, c)
-    from tessera_store.facts f, tessera_core.accepted_between(f.id, known_then, known_now) c
-    where f.person_id = e.person_id and c.valid_from is not null
-      and (f.id = (e.tile).fact_id or (moved and f.household_id = causes.household_id))
-      and daterange(c.valid_from, c.valid_to) && case when f.id = (e.tile).fact_id then reach else days end
-    order by c.id));
-end;
+  select c.id, tessera_core.change_summary(f, c)
+  from (select coalesce(e.paid_on, tessera_core.month_start(month))) counted (day)
+  cross join lateral (
+    select daterange(day, case when e.value is null then tessera_core.month_start(month + 1) else day + 1 end),
+      daterange((e.tile).valid_from, (e.tile).valid_to)
+  ) reach (days, whole)
+  join tessera_store.facts f on f.person_id = e.person_id
+  cross join tessera_core.accepted_between(f.id, known_then, known_now) c
+  where (f.id = (e.tile).fact_id or f.household_id = causes.household_id) and c.valid_from is not null
+    and case when f.id = (e.tile).fact_id then
+      daterange(c.valid_from, c.valid_to) && case when not e.paid_on <@ reach.whole then reach.whole else reach.days end
+    else
+      one_sided and e.kind <> 'household_member' and daterange(c.valid_from, c.valid_to) && reach.days
+      and (e.value is null
+        or exists (select from tessera_core.membership_on(e.person_id, f.household_id, day, known_then))
+          <> exists (select from tessera_core.membership_on(e.person_id, f.household_id, day, known_now)))
+    end
 $$;
 
 -- An amount is zero where the fact does not count, and null where it is redacted or a membership.
@@ -112,17 +101,21 @@ as $$
     d.amount_now - d.amount_then,
     case when (d.entry_then).kind is not null then tessera_core.entry_version(d.entry_then)::jsonb end,
     case when (d.entry_now).kind is not null then tessera_core.entry_version(d.entry_now)::jsonb end,
-    tessera_core.causes(household_id, d.month, d.entry_then, d.entry_now, known_then, known_now)
+    to_jsonb(array(
+      select c.summary
+      from tessera_core.causes(household_id, d.month, coalesce(d.entry_now, d.entry_then),
+        (d.entry_then).kind is null or (d.entry_now).kind is null, known_then, known_now) c
+      order by c.change_id))
   from tessera_core.differences(entries_then, entries_now) d
   order by d.month, d.fact_id, (d.entry_now).paid_on, (d.entry_then).paid_on, ((d.entry_now).tile).id,
     ((d.entry_then).tile).id
 $$;
 
--- Null when any of them is unknown.
-create or replace function tessera_core.sum_of_all(amounts numeric[]) returns text
+-- A sum as money, or null when some of its terms are unknown.
+create or replace function tessera_core.whole_sum(total numeric, unknown bigint) returns text
 language sql immutable
 as $$
-  select case when count(*) = count(amount) then coalesce(sum(amount), 0.00)::text end from unnest(amounts) amount
+  select case when unknown = 0 then coalesce(total, 0.00)::text end
 $$;
 
 create or replace function tessera_core.require_order(known_then timestamptz, known_now timestamptz) returns void

@@ -59,12 +59,6 @@ as $$
     (s.tile).stated_by desc, (s.tile).valid_from
 $$;
 
-create or replace function tessera_core.month_split_by(day date) returns integer
-language sql immutable
-as $$
-  select case when date_part('day', day) > 1 then tessera_core.month_of(day) end
-$$;
-
 create or replace function tessera_core.entries(
   ctx tessera_core.context, household_id uuid, period tessera_core.period, known timestamptz
 ) returns tessera_core.entry[]
@@ -76,17 +70,14 @@ begin
       t.kind, t.person_id, t.tile, t.value, t.provenance, tessera_core.monthly_amount(t.value, period.method),
       (select c.earned from tessera_store.codes c
         where t.kind = 'income' and c.vocabulary = 'income_type' and c.code = t.value ->> 'income_type'),
-      t.paid_on,
+      t.paid_on, span.days,
       -- Whatever was redacted may have been a single payment, so it clouds every month that it touches.
       greatest(period.first_month, case
         when t.paid_on is not null or (t.value is null and t.kind in ('income', 'expense'))
           then tessera_core.month_of(lower(span.days))
         else tessera_core.month_from(lower(span.days))
       end),
-      least(period.end_month, tessera_core.month_from(upper(span.days))),
-      case when t.paid_on is null then array_remove(array[
-        tessera_core.month_split_by(lower(span.days)), tessera_core.month_split_by(upper(span.days))], null)
-      end
+      least(period.end_month, tessera_core.month_from(upper(span.days)))
     )::tessera_core.entry
     from tessera_core.household_tiles(ctx.master_keys, entries.household_id, entries.known) t
     cross join unnest(t.days) span (days)

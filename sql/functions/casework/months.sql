@@ -67,11 +67,17 @@ as $$
   offset 0
 $$;
 
+-- Where a version ends and an equal one begins, the two edges pair off: nothing has changed.
 create or replace function tessera_core.split_months(entries tessera_core.entry[]) returns integer[]
 language plpgsql immutable
 as $$
 begin
-  return array(select distinct unnest(e.split_months) from unnest(entries) e);
+  return array(
+    select tessera_core.month_of(edge)
+    from unnest(entries) e, unnest(array[lower(e.days), upper(e.days)]) edge
+    where e.paid_on is null and date_part('day', edge) > 1
+    group by edge, (e.tile).timeline, coalesce(e.value, to_jsonb((e.tile).stated_by))
+    having count(*) = 1);
 end;
 $$;
 

@@ -5,7 +5,10 @@ create or replace function tessera_core.leaving_writes(
 language plpgsql
 as $$
 begin
-  if not tessera_core.belongs(joining.person_id, household_id, joining.valid_from, tessera_core.latest()) then
+  if not exists (
+    select from tessera_core.membership_on(
+      joining.person_id, leaving_writes.household_id, joining.valid_from, tessera_core.latest())
+  ) then
     perform tessera_core.require_person(joining.person_id, tessera_core.latest());
     perform tessera_core.fail('not_a_member', 'person_id');
   end if;

@@ -18,17 +18,6 @@ begin
 end;
 $$;
 
--- What a change superseded inside its own window. The rest lives on as remnants.
-create or replace function tessera_core.tiles_cut_by(change_id uuid)
-returns table (stated_by uuid, timeline bigint, valid_from date, valid_to date)
-language sql stable
-as $$
-  select v.stated_by, v.timeline, greatest(v.valid_from, c.valid_from), least(v.valid_to, c.valid_to)
-  from tessera_store.changes c
-  join tessera_store.fact_versions v on v.fact_id = c.fact_id and v.superseded_at = c.recorded_at
-  where c.id = tiles_cut_by.change_id
-$$;
-
 -- A later change that was itself undone is no obstacle, so changes can be undone newest first.
 create or replace function tessera_core.require_undoable(w tessera_core.write) returns void
 language plpgsql stable
@@ -50,7 +39,7 @@ begin
     perform tessera_core.fail('later_change', 'change_id', more => jsonb_build_object('later_change_id', later));
   elsif exists (
     select
-    from tessera_core.tiles_cut_by(w.refers_to) t,
+    from tessera_core.displaced(w.refers_to) t,
       tessera_core.rival_memberships(w.fact_id, w.person_id, w.household_id, t.valid_from, t.valid_to)
   ) then
     perform tessera_core.fail('membership_overlap', 'person_id');
@@ -77,8 +66,9 @@ begin
     perform tessera_core.require_undoable(w);
     made := tessera_core.apply(ctx, array[w], attempt);
     insert into tessera_store.fact_versions (id, fact_id, stated_by, timeline, recorded_at, valid_from, valid_to)
-    select tessera_core.new_id(), w.fact_id, t.stated_by, t.timeline, (made[1]).recorded_at, t.valid_from, t.valid_to
-    from tessera_core.tiles_cut_by(undo.change_id) t;
+    select tessera_core.new_id(), w.fact_id, t.stated_by, f.timeline, (made[1]).recorded_at, t.valid_from, t.valid_to
+    from tessera_store.facts f, tessera_core.displaced(undo.change_id) t
+    where f.id = w.fact_id;
   end if;
   return tessera_core.receipt(ctx, (made[1]).fact_id, made[1]);
 end;

@@ -1,5 +1,5 @@
 begin;
-select plan(14);
+select plan(15);
 select story.act_as('worker', 'ann');
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.joins('Cy', 'Flat', '2026-01-01');
@@ -56,6 +56,8 @@ select tessera.caseload_diff(:'then', page_size => 1) ->> 'next' as next \gset
 select is(:'next', story.household('Home')::text, 'a full page names the next');
 select ok(tessera.caseload_diff(:'then', page_size => 1, after => :'next') @> '{"items": [{"name": "Cabin"}], "next": null}',
   'which holds the rest');
-select is(tessera.caseload_diff(clock_timestamp() + '1 hour') -> 'items', '[]', 'and nobody when nothing has changed');
+select results_eq(format('select name, months[1], income_difference from tessera.changed_households(%L, to_month => %L)',
+  :'then', '2026-12'), $$values ('Home', '2026-01', 240.00), ('Cabin', '2026-02', 60.00)$$, 'it also comes as rows');
+select is(tessera.caseload_diff(clock_timestamp() + '1 hour') -> 'items', '[]', 'nobody is listed when nothing has changed');
 select * from finish();
 rollback;

@@ -1,5 +1,5 @@
 begin;
-select plan(26);
+select plan(27);
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.wage('Ada', '100.00', '2026-01-01') ->> 'recorded_at' as first \gset
 select story.wage('Ada', '200.00', '2026-03-01', '2026-06-01');
@@ -13,6 +13,10 @@ select results_eq(
   $$select income_total, changes_within from tessera.months(story.household('Home'), '2026-06', '2026-08')$$,
   $$values (100.00, false), (100.00, true), (300.00, false)$$,
   'a raise in mid-month flags its month, and counts from the next');
+
+select story.wage('Ada', '300.00', '2026-08-10');
+select is((select changes_within from tessera.months(story.household('Home'), '2026-08', '2026-08')), false,
+  'stating the same value again in mid-month is no change');
 
 select story.joins('Ben', 'Home', '2026-02-10', '2026-04-01', 'spouse');
 select story.states('Ben', 'pension', 'income', story.pay('50.00', more => '{"income_type": "ssi"}'), '2020-01-01');

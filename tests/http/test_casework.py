@@ -1,0 +1,73 @@
+import csv
+from contextlib import closing
+
+import msgspec
+import pytest
+
+from tessera.http.structs.facts import Preview
+from tests.support.cases import VALUES, Case, claim_of
+
+RAISE = VALUES["income"] | {"amount": "1600.00"}
+
+
+def table(reply):
+    assert (reply.status_code, reply.headers["content-type"]) == (200, "text/csv; charset=utf-8")
+    return list(csv.DictReader(reply.text.splitlines()))
+
+
+def test_a_diff_as_csv_has_a_row_for_each_amount(server, case):
+    wage = case.state()
+    fix = claim_of(RAISE, "2025-03-01", fact_id=wage["fact_id"], reason="client_error", reported_on="2025-09-09")
+    server.client("worker", sub="=cmd").ok("POST", f"/v1/persons/{case.person_id}/income/claims", fix)
+    case.worker.ok("DELETE", f"/v1/persons/{case.person_id}/income/claims/{wage['fact_id']}?as_of=2025-04-01")
+    asked = {"from": "2025-01", "to": "2025-04", "known_then": wage["recorded_at"], "format": "csv"}
+    rows = table(case.worker.get(f"/v1/households/{case.household_id}/diff", params=asked))
+    shown = ("month", "type", "then", "now", "difference", "author", "reported_on", "method")
+    assert [tuple(row[name] for name in shown) for row in rows] == [
+        ("2025-03", "wages", "3225.00", "3440.00", "215.00", "'=cmd", "2025-09-09", "snap"),
+        ("2025-04", "wages", "3225.00", "", "-3225.00", "'=cmd | a-worker", "2025-09-09 | ", "snap"),
+    ]
+
+
+def test_the_caseload_as_csv_holds_every_page(server, case):
+    with closing(Case(server)) as other:
+        case.worker.ok("PATCH", f"/v1/households/{other.household_id}", {"name": "@SUM(A1)"})
+        since = case.state("addresses")["recorded_at"]
+        for changed in (case, other):
+            changed.state(valid_to="2025-03-01")
+    asked = {"known_then": since, "format": "csv", "limit": 1}
+    rows = table(case.worker.get("/v1/diff", params=asked))
+    assert [(row["name"], row["months"], row["income_difference"]) for row in rows] == [
+        ("Okafor", "2025-01 2025-02", "6450.00"),
+        ("'@SUM(A1)", "2025-01 2025-02", "6450.00"),
+    ]
+    assert case.client("reader").get("/v1/diff", params=asked).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "code", "field"),
+    [
+        ("2025-02", "2025-01", "range_reversed", "from"),
+        ("2015-01", "2025-01", "range_too_long", "to"),
+        ("2025-01-01", "2025-02", "invalid_field", "from"),
+    ],
+)
+def test_a_bad_range_names_its_parameter(case, first, last, code, field):
+    reply = case.worker.get(f"/v1/households/{case.household_id}/months", params={"from": first, "to": last})
+    assert (reply.status_code, reply.json()["code"], reply.json()["field"]) == (422, code, field)
+
+
+def test_every_claim_and_close_has_a_dry_run(case):
+    members = f"/v1/households/{case.household_id}/members/claims"
+    writes = [(members, case.membership_id, claim_of({"relationship": "child"}, person_id=case.person_id))]
+    for segment, fact_id in case.facts.items():
+        writes.append((f"/v1/persons/{case.person_id}/{segment}/claims", fact_id, claim_of(VALUES[segment])))
+    timelines = f"/v1/households/{case.household_id}/timelines"
+    at_first = case.worker.ok("GET", timelines)
+    for path, fact_id, claim in writes:
+        claimed = case.worker.post(f"{path}?dry_run=true", json=claim | {"fact_id": fact_id, "valid_to": "2025-02-01"})
+        closed = case.worker.delete(f"{path}/{fact_id}?dry_run=true&as_of=2025-01-01")
+        for reply, versions in ((claimed, 2), (closed, 0)):
+            assert reply.status_code == 200, reply.text
+            assert len(msgspec.json.decode(reply.content, type=Preview).after) == versions
+    assert case.worker.ok("GET", timelines) == at_first
