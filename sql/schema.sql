@@ -215,16 +215,16 @@ CREATE TYPE tessera_core.entry AS (
 	amount numeric,
 	earned boolean,
 	paid_on date,
+	days daterange,
 	first_month integer,
-	end_month integer,
-	split_months integer[]
+	end_month integer
 );
 
 COMMENT ON TYPE tessera_core.entry IS 'A version, with the run of months in which it counts for a household.';
 
 COMMENT ON COLUMN tessera_core.entry.paid_on IS 'The day of an amount that is paid once.';
 
-COMMENT ON COLUMN tessera_core.entry.split_months IS 'Those in which it begins or ends after the first day.';
+COMMENT ON COLUMN tessera_core.entry.days IS 'The part of its window in which its person is a member.';
 
 CREATE TYPE tessera_core.import_row AS (
 	line integer,

@@ -11,7 +11,20 @@ from tests.model.timeline import DAYS, FactModel, Statement, date_of
 MONTHS = ["2025-11", "2025-12", "2026-01", "2026-02", "2026-03", "2026-04"]
 RANGE = {"from_month": MONTHS[0], "to_month": MONTHS[-1]}
 TOTALS = ("income_total", "earned_income", "unearned_income", "expense_total", "asset_total")
-FREQUENCIES = "hourly daily weekly biweekly semimonthly monthly quarterly semiannual annual once once once".split()
+FREQUENCIES = [
+    "hourly",
+    "daily",
+    "weekly",
+    "biweekly",
+    "semimonthly",
+    "monthly",
+    "quarterly",
+    "semiannual",
+    "annual",
+    "once",
+    "once",
+    "once",
+]
 # The edges of months come up often, and so do windows that only touch.
 EDGES = [0, 1, 14, 30, 31, 32, 45, 61, 62, 63, 80, 89, 90, 91, DAYS]
 
@@ -30,7 +43,12 @@ def random_value(chance, kind):
         "once": chance.choice([{}, {"pay_date": str(date_of(chance.choice(EDGES[:-1])))}]),
     }
     sign = "-" if code == "self_employment_net" else ""
-    return {f"{kind}_type": code, "amount": sign + amount, "frequency": frequency, **schedule.get(frequency, {})}
+    return {
+        f"{kind}_type": code,
+        "amount": sign + amount,
+        "frequency": frequency,
+        **schedule.get(frequency, {}),
+    }
 
 
 class Story:
@@ -47,9 +65,18 @@ class Story:
 
     def claim(self, person_id, kind, fact, fact_id=None):
         (start, end), value = self.window(), random_value(self.chance, kind)
-        owner = {"person_id": person_id} | ({"household_id": self.household_id} if "relationship" in value else {})
+        owner = {"person_id": person_id} | (
+            {"household_id": self.household_id} if "relationship" in value else {}
+        )
         receipt = self.session.call(
-            "claim", kind=kind, fact_id=fact_id, valid_from=start, valid_to=end, value=value, source="document", **owner
+            "claim",
+            kind=kind,
+            fact_id=fact_id,
+            valid_from=start,
+            valid_to=end,
+            value=value,
+            source="document",
+            **owner,
         )
         fact.claim(start, end, Statement(value, receipt["claim_status"], receipt["recorded_at"]))
         self.model.facts[receipt["fact_id"]] = (person_id, kind, fact)
@@ -96,9 +123,13 @@ def check_months(story, method, known_at):
     versions = {version["version_id"]: version for version in reply["versions"]}
     for month, item in zip(MONTHS, reply["items"], strict=True):
         got = {name: item[name] for name in ("month", "changes_within")} | {"members": set(item["members"])}
-        assert got | {name: cents(item[name]) for name in TOTALS} == story.model.month(month, method, known_at)
+        assert got | {name: cents(item[name]) for name in TOTALS} == story.model.month(
+            month, method, known_at
+        )
         behind = [versions[version_id] for version_id in item["version_ids"]]
-        assert sum(cents(v["monthly_amount"]) for v in behind if v["kind"] == "income") == cents(item["income_total"])
+        assert sum(cents(v["monthly_amount"]) for v in behind if v["kind"] == "income") == cents(
+            item["income_total"]
+        )
 
 
 def check_diff(story, known_then, known_now):

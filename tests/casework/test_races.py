@@ -17,7 +17,12 @@ def ada(module_store):
         person_id = second.call("create_person", first_name="Ada", last_name="Okafor")["id"]
         home = second.call("create_household")["id"]
         second.call(
-            "claim", kind="household_member", person_id=person_id, household_id=home, valid_from="2025-01-01", **SELF
+            "claim",
+            kind="household_member",
+            person_id=person_id,
+            household_id=home,
+            valid_from="2025-01-01",
+            **SELF,
         )
 
         def behind_first(function, **arguments):
@@ -66,4 +71,9 @@ def test_a_snapshot_waits_for_a_write_in_flight(ada):
 
 def test_a_preview_keeps_no_lock(ada):
     ada.first.call("claim", person_id=ada.id, dry_run=True, **WAGE)
-    assert ada.second.value("select count(*) from pg_locks where locktype = 'advisory' and pid = %s", ada.first.pid) == 0
+    assert (
+        ada.second.value(
+            "select count(*) from pg_locks where locktype = 'advisory' and pid = %s", ada.first.pid
+        )
+        == 0
+    )

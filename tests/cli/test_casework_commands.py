@@ -25,13 +25,17 @@ def shown(cli):
 
 def test_a_proposal_is_shown_with_the_timelines_until_it_is_rejected(case, shown):
     lead = case.state(role="service")["version_id"]
-    assert f"{lead} income 2025-01-01 open wages 1500.00" in shown("household", "timelines", case.household_id)
+    assert f"{lead} income 2025-01-01 open wages 1500.00" in shown(
+        "household", "timelines", case.household_id
+    )
     shown("proposal", "reject", lead, "--reason", "verification")
     assert "Proposals:" not in shown("household", "timelines", case.household_id)
 
 
 def test_an_undo_shows_what_it_took_back(case, shown):
-    assert "Superseded: FROM TO VALUE 2025-01-01 open wages" in shown("fact", "undo", case.state()["version_id"])
+    assert "Superseded: FROM TO VALUE 2025-01-01 open wages" in shown(
+        "fact", "undo", case.state()["version_id"]
+    )
 
 
 def test_a_move_names_the_membership_that_ended(case, shown):
@@ -39,7 +43,9 @@ def test_a_move_names_the_membership_that_ended(case, shown):
     households = ("--from-household", case.household_id, "--to-household", other)
     details = ("--on", "2025-06-01", "--relationship", "self", "--source", "document")
     assert f"left {case.membership_id}" in shown("person", "move", case.person_id, *households, *details)
-    assert shown("household", "search", "--external-id", f"CASE-{case.person_id}").endswith(f"{case.person_id} 1")
+    assert shown("household", "search", "--external-id", f"CASE-{case.person_id}").endswith(
+        f"{case.person_id} 1"
+    )
 
 
 def test_a_redaction_shows_in_months_and_snapshots(case, shown):

@@ -17,7 +17,9 @@ def table(reply):
 
 def test_a_diff_as_csv_has_a_row_for_each_amount(server, case):
     wage = case.state()
-    fix = claim_of(RAISE, "2025-03-01", fact_id=wage["fact_id"], reason="client_error", reported_on="2025-09-09")
+    fix = claim_of(
+        RAISE, "2025-03-01", fact_id=wage["fact_id"], reason="client_error", reported_on="2025-09-09"
+    )
     server.client("worker", sub="=cmd").ok("POST", f"/v1/persons/{case.person_id}/income/claims", fix)
     case.worker.ok("DELETE", f"/v1/persons/{case.person_id}/income/claims/{wage['fact_id']}?as_of=2025-04-01")
     asked = {"from": "2025-01", "to": "2025-04", "known_then": wage["recorded_at"], "format": "csv"}
@@ -65,7 +67,9 @@ def test_every_claim_and_close_has_a_dry_run(case):
     timelines = f"/v1/households/{case.household_id}/timelines"
     at_first = case.worker.ok("GET", timelines)
     for path, fact_id, claim in writes:
-        claimed = case.worker.post(f"{path}?dry_run=true", json=claim | {"fact_id": fact_id, "valid_to": "2025-02-01"})
+        claimed = case.worker.post(
+            f"{path}?dry_run=true", json=claim | {"fact_id": fact_id, "valid_to": "2025-02-01"}
+        )
         closed = case.worker.delete(f"{path}/{fact_id}?dry_run=true&as_of=2025-01-01")
         for reply, versions in ((claimed, 2), (closed, 0)):
             assert reply.status_code == 200, reply.text

@@ -5,7 +5,12 @@ from datetime import date, timedelta
 from fractions import Fraction
 
 WEEKS = {"snap": Fraction(43, 10), "annual": Fraction(52, 12)}
-PER_MONTH = {"semimonthly": 2, "quarterly": Fraction(1, 3), "semiannual": Fraction(1, 6), "annual": Fraction(1, 12)}
+PER_MONTH = {
+    "semimonthly": 2,
+    "quarterly": Fraction(1, 3),
+    "semiannual": Fraction(1, 6),
+    "annual": Fraction(1, 12),
+}
 EARNED = {"wages", "self_employment_net"}
 
 
@@ -17,7 +22,11 @@ def cents_a_month(value, method):
         "biweekly": Fraction(1, 2),
     }
     frequency = value.get("frequency")
-    times = Fraction(per_week[frequency]) * WEEKS[method] if frequency in per_week else PER_MONTH.get(frequency, 1)
+    times = (
+        Fraction(per_week[frequency]) * WEEKS[method]
+        if frequency in per_week
+        else PER_MONTH.get(frequency, 1)
+    )
     exact = Fraction(value["amount"]) * times * 100
     return int(abs(exact) + Fraction(1, 2)) * (-1 if exact < 0 else 1)
 
@@ -36,12 +45,16 @@ class HouseholdModel:
     stated: dict = field(default_factory=dict)
 
     def members_on(self, day, known_at):
-        memberships = ((person, model) for person, kind, model in self.facts.values() if kind == "household_member")
+        memberships = (
+            (person, model) for person, kind, model in self.facts.values() if kind == "household_member"
+        )
         return {person for person, model in memberships if model.on(day, known_at)}
 
     def recurring_on(self, day, known_at):
         members = self.members_on(day, known_at)
-        holding = {f: model.on(day, known_at) for f, (person, _, model) in self.facts.items() if person in members}
+        holding = {
+            f: model.on(day, known_at) for f, (person, _, model) in self.facts.items() if person in members
+        }
         return {(f, None): s.value for f, s in holding.items() if s and s.value.get("frequency") != "once"}
 
     def payments(self, known_at):

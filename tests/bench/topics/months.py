@@ -11,7 +11,9 @@ def run(bench):
     with bench.serving(caseload.store) as server:
 
         def turn(route):
-            requests = work.requests(server, lambda: ("GET", f"/v1/households/{caseload.household()}/{route}"))
+            requests = work.requests(
+                server, lambda: ("GET", f"/v1/households/{caseload.household()}/{route}")
+            )
             return partial(drive, requests, bench.seconds)
 
         # The caseload begins in 2025, so every one of these months has its facts.
