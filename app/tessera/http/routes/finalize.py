@@ -1,0 +1,108 @@
+"""The finalize saga, and the orphans from before it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from uuid import UUID
+
+from tessera.http.responses import Response
+from tessera.http.routing import get, post, put
+from tessera.http.service import Service, Store, lifespan
+from tessera.http.structs.common import Page
+from tessera.http.structs.finalize import (
+    Cancellation,
+    Compensation,
+    Finalization,
+    FinalizationPaging,
+    FinalizationWithReceipts,
+    Graph,
+    HouseholdCount,
+    HouseholdsToCount,
+    OrphanPaging,
+    Orphans,
+    OrphanSearch,
+)
+from tessera.logs import log
+from tessera.orphans.applications import Applications, Untrustworthy
+
+
+@put("/v1/finalizations/{finalization_id:uuid}")
+async def finalize(finalization_id: UUID, data: Graph, store: Store) -> Response[FinalizationWithReceipts]:
+    """Write a new household with its members and their facts, whole or not at all.
+
+    The caller chooses the id. The same body again writes nothing.
+    """
+    return await store.call("finalize", data, finalization_id=finalization_id)
+
+
+@post("/v1/finalizations/{finalization_id:uuid}/complete")
+async def complete_finalization(finalization_id: UUID, store: Store) -> Response[Finalization]:
+    """Record that an application names the household."""
+    return await store.call("complete_finalization", finalization_id=finalization_id)
+
+
+@post("/v1/finalizations/{finalization_id:uuid}/cancel")
+async def cancel_finalization(finalization_id: UUID, store: Store) -> Response[Cancellation]:
+    """Destroy what a finalization wrote and nobody has touched.
+
+    An id that has yet to arrive will be refused when it does.
+    """
+    return await store.call("cancel_finalization", finalization_id=finalization_id)
+
+
+@get("/v1/finalizations/{finalization_id:uuid}")
+async def get_finalization(finalization_id: UUID, store: Store) -> Response[FinalizationWithReceipts]:
+    """Read a finalization and its receipts."""
+    return await store.call("finalization", finalization_id=finalization_id)
+
+
+@get("/v1/finalizations")
+async def list_finalizations(query: FinalizationPaging, store: Store) -> Response[Page[Finalization]]:
+    """List the pending finalizations, or those in another state."""
+    return await store.call("list_finalizations", query)
+
+
+@get("/v1/finalize-orphans")
+async def list_finalize_orphans(query: OrphanPaging, store: Store) -> Response[Orphans]:
+    """List the households that finalize wrote, each with the class that it has if no application names it."""
+    return await store.call("list_finalize_orphans", query)
+
+
+@post("/v1/finalize-orphans/search", keyed=False)
+async def search_finalize_orphans(data: OrphanSearch, store: Store) -> Response[Orphans]:
+    """List the households that finalize wrote and that are not among the referenced ones."""
+    return await store.call("list_finalize_orphans", data)
+
+
+@post("/v1/households/count", keyed=False)
+async def count_households(data: HouseholdsToCount, store: Store) -> Response[HouseholdCount]:
+    """Count how many of these ids are households of this store."""
+    return await store.call("count_households", data)
+
+
+@post("/v1/households/{household_id:uuid}/compensate-finalize-orphan")
+async def compensate_finalize_orphan(household_id: UUID, store: Store) -> Response[Compensation]:
+    """Destroy what finalize alone wrote of a household that has no application.
+
+    A service that has an applications database asks it first. Without one, the steward vouches.
+    """
+    application = await _application_for(household_id, store.service)
+    return await store.call("compensate_finalize_orphan", household_id=household_id, application=application)
+
+
+@lifespan
+async def keep_applications(service: Service) -> AsyncIterator[None]:
+    if service.settings.applications_url is None:
+        yield
+        return
+    with Applications(service.settings) as service.state["applications"]:
+        yield
+
+
+async def _application_for(household_id: UUID, service: Service) -> str | None:
+    if (applications := service.state.get("applications")) is None:
+        return None
+    try:
+        return "found" if await asyncio.to_thread(applications.names, str(household_id)) else "none"
+    except Untrustworthy as doubt:
+        log("applications check failed", "warning", cause=doubt.message)
+        return "unknown"

@@ -1,0 +1,144 @@
+"""The finalize saga, and the orphans from before it."""
+
+from datetime import date
+from typing import Annotated, Generic, Literal, TypeVar
+from uuid import UUID
+
+from msgspec import Meta, field
+
+from tessera.http.structs.common import After, Author, Code, Instant, PageSize, Shape
+from tessera.http.structs.erasure import Entity
+from tessera.http.structs.values import Address, Asset, Expense, Income, Membership
+
+V = TypeVar("V")
+State = Literal["pending", "completed", "cancelled"]
+MinAge = Annotated[int, Meta(ge=0, le=100 * 360 * 86400, description="Leave out whatever is younger.")]
+HouseholdIds = Annotated[tuple[UUID, ...], Meta(max_length=20_000)]
+
+
+class FirstClaim(Shape, Generic[V]):
+    """A claim that begins a fact."""
+
+    valid_from: date
+    value: V
+    source: Code
+    valid_to: date | None = None
+    author: Author | None = None
+    verified: bool | None = None
+    reason: Code | None = None
+    reported_on: date | None = None
+    note: str | None = None
+    evidence_ref: str | None = None
+
+
+class FirstExpense(FirstClaim[Expense]):
+    """`for_member` names whom it is for by their place in `members`, from 0."""
+
+    for_member: int | None = None
+
+
+class FinalizedPerson(Shape):
+    first_name: str
+    last_name: str
+    date_of_birth: date | None = None
+    ssn: str | None = None
+    external_id: str | None = None
+
+
+class FinalizedHousehold(Shape):
+    name: str | None = None
+    external_id: str | None = None
+
+
+class FinalizedMember(FirstClaim[Membership]):
+    """A membership, of a new `person` or an existing `person_id`, and the facts to add to them."""
+
+    person: FinalizedPerson | None = None
+    person_id: UUID | None = None
+    income: list[FirstClaim[Income]] | None = None
+    assets: list[FirstClaim[Asset]] | None = None
+    expenses: list[FirstExpense] | None = None
+    addresses: list[FirstClaim[Address]] | None = None
+
+
+class Graph(Shape):
+    """A new household, whole. The author is its applicant unless one is given."""
+
+    members: list[FinalizedMember]
+    household: FinalizedHousehold | None = None
+    author: Author | None = None
+
+
+class Finalization(Shape):
+    """One with no household was cancelled before it arrived."""
+
+    id: UUID
+    state: State
+    household_id: UUID | None
+    created_at: Instant
+    settled_at: Instant | None
+
+
+class FinalizeReceipt(Entity):
+    """`path` is the entity's place in the request, such as `members[0].income[1]`."""
+
+    path: str
+
+
+class FinalizationWithReceipts(Finalization):
+    receipts: list[FinalizeReceipt]
+
+
+class FinalizationPaging(Shape):
+    state: State = "pending"
+    min_age_seconds: MinAge = 0
+    page_size: PageSize | None = field(default=None, name="limit")
+    after: After | None = None
+
+
+class Quarantined(Entity):
+    reason: str
+
+
+class Compensation(Shape):
+    """What was destroyed, and what was left whole."""
+
+    compensated: list[Entity]
+    quarantined: list[Quarantined]
+
+
+class Cancellation(Finalization):
+    compensated: list[Entity]
+    quarantined: list[Quarantined]
+
+
+class OrphanPaging(Shape):
+    min_age_seconds: MinAge = 3600
+    page_size: PageSize | None = field(default=None, name="limit")
+    after: After | None = None
+
+
+class OrphanSearch(OrphanPaging, kw_only=True):
+    """`referenced` holds every id in (after, through] that an application names."""
+
+    referenced: HouseholdIds
+    through: UUID | None = None
+
+
+class Orphan(Shape):
+    household_id: UUID
+    orphan_class: Literal["candidate", "ambiguous", "skipped_saga_era"] = field(name="class")
+
+
+class Orphans(Shape):
+    store_id: UUID
+    items: list[Orphan]
+    next: UUID | None
+
+
+class HouseholdsToCount(Shape):
+    household_ids: HouseholdIds
+
+
+class HouseholdCount(Shape):
+    count: int

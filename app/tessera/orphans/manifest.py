@@ -1,0 +1,60 @@
+"""What discovery found: ids only, with a digest over what `--apply` will act on."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from uuid import UUID
+
+import msgspec
+
+from tessera.failure import Failure
+from tessera.local.files import try_lock, write_private
+
+_AGAIN = "Run discovery again, without --apply."
+
+
+class Manifest(msgspec.Struct, kw_only=True):
+    store_id: UUID
+    discovered_at: datetime
+    digest: str = ""
+    candidates: list[UUID] = []
+    ambiguous: list[UUID] = []
+    skipped_saga_era: list[UUID] = []
+
+    def seal(self) -> str:
+        return hashlib.sha256(msgspec.json.encode([self.store_id, self.candidates])).hexdigest()
+
+    def save(self, path: Path) -> None:
+        self.digest = self.seal()
+        with explaining_errors_of(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_private(path, msgspec.json.format(msgspec.json.encode(self)).decode())
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Manifest]:
+    """An unedited manifest, which no other sweep can apply meanwhile."""
+    with explaining_errors_of(path):
+        if not path.exists():
+            raise Failure(f"There is no manifest at {path}. Run discovery first, without --apply.")
+        file = path.open("rb")
+    with file:
+        if not try_lock(file.fileno()):
+            raise Failure(f"Another sweep is applying {path}.")
+        try:
+            manifest = msgspec.json.decode(file.read().decode("utf-8-sig"), type=Manifest)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Failure(f"{path} is not a manifest as discovery writes it. {_AGAIN}") from None
+        if manifest.digest != manifest.seal():
+            raise Failure(f"{path} was edited: its digest does not match its candidates. {_AGAIN}")
+        yield manifest
+
+
+@contextmanager
+def explaining_errors_of(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Failure(f"Cannot use {path}: {error.strerror}.") from None

@@ -1,0 +1,17 @@
+insert into tessera_store.error_codes (code, sqlstate, status, message, hint) values
+  ('has_application', 'TS411', 409, 'an application names this household',
+    'It is no orphan. Leave it as it is.'),
+  ('has_receipt', 'TS412', 409, 'a finalization wrote part of this household''s graph',
+    'It belongs to the reconciler: run `tessera reconcile`, or cancel the finalization.'),
+  ('not_from_finalize', 'TS413', 409, 'the household has no self membership of origin finalize',
+    'Review it, and redact it by hand if it should go.'),
+  ('finalization_cancelled', 'TS414', 409, '%s was cancelled', 'Finalize again under a new id.'),
+  ('finalization_completed', 'TS415', 409, '%s was completed',
+    'An application relies on it. A data steward can redact it.'),
+  ('finalization_differs', 'TS421', 422, '%s was already used with another body',
+    'Send the same body again, or use a new id.'),
+  ('no_household_referenced', 'TS422', 422, '%s names none of this store''s households',
+    'Every household would look like an orphan. Check which applications it was read from.'),
+  ('graph_changed', 'TS451', 503, 'the household''s graph grew while it was being locked', 'Try again.'),
+  ('applications_unavailable', 'TS452', 503, 'the applications database cannot vouch for this household',
+    'It must be reachable, a primary, and not empty. The service''s log has the cause.');
