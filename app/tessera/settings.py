@@ -9,7 +9,7 @@ from typing import Any
 from tessera.failure import Failure
 
 # Where a local store keeps, under its home, the settings that an external one takes from the environment.
-LOCAL_FILES = {"database_url": "database.url", "master_key": "master.key", "token_secret": "token.secret"}
+LOCAL_FILES = {"database_url": "database.url", "master_key": "master.key", "token_secret": "token.secret", "applications_url": "applications.url"}
 
 
 def _own_folder(for_root: str, xdg_variable: str, xdg_default: str) -> Path:
@@ -49,6 +49,10 @@ class Settings:
     oidc_person_claim: str | None = None
     exchanger_client_id: str | None = None
     exchanger_secret: str | None = field(default=None, repr=False)
+
+    # The applications database, which says what is no orphan.
+    applications_url: str | None = field(default=None, repr=False)
+    applications_query: str = "select household_id from applications"
 
     # Client commands.
     url: str = "http://127.0.0.1:8000"
