@@ -5,7 +5,8 @@ select story.finalized('Ada', 'Filed'), story.finalized('Ben', 'Orphan'), story.
 select story.remember('household', 'Empty', (tessera.create_household(origin => 'finalize') ->> 'id')::uuid);
 select story.joins('Di', 'Casework', '2026-01-01');
 select story.household('Borrowed'), story.finalized('Eve', 'Borrowed');
-select story.finalized('Flo', 'Gone'), story.compensate('Gone');
+select story.finalized('Flo', 'Gone');
+select story.compensate('Gone');
 select story.remember('household', 'Saga', (tessera.finalize(gen_random_uuid(), '[{"valid_from": "2026-01-01",
   "person": {"first_name": "Gil", "last_name": "O"}, "source": "document", "value": {"relationship": "self"}}]'
 ) ->> 'household_id')::uuid);

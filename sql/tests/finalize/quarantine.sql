@@ -19,7 +19,8 @@ select tessera.create_snapshot(story.household('C'), '2026-02-01');
 select is(pg_temp.kept('C'), pg_temp.whole('C', 'household_has_snapshot'), 'a snapshot keeps it');
 select tessera.hold_person(story.person('D'), 'appeal') ->> 'id' as hold \gset
 select is(pg_temp.kept('D'), pg_temp.whole('D', 'member_held'), 'a held member keeps it');
-select story.joins('E', 'Held', '2020-01-01', '2021-01-01'), tessera.hold_household(story.household('Held'), 'audit');
+select story.joins('E', 'Held', '2020-01-01', '2021-01-01');
+select tessera.hold_household(story.household('Held'), 'audit');
 select is(pg_temp.kept('E'), pg_temp.whole('E', 'member_held'), 'even one held through another household');
 select is_empty('select from tessera.redaction_keys where shredded_at is not null', 'none of these lost anything');
 select tessera.release_hold(:'hold');

@@ -1,5 +1,5 @@
 begin;
-select plan(37);
+select plan(36);
 select story.act_as_everyone();
 
 create function pg_temp.id(name text) returns uuid language sql as $$ select md5(name)::uuid $$;
