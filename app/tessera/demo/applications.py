@@ -3,6 +3,7 @@
 from psycopg.conninfo import make_conninfo
 
 from tessera.database.connection import connect
+from tessera import demo
 from tessera.local.files import write_private
 from tessera.local.store import admin_url
 from tessera.settings import LOCAL_FILES, Settings
@@ -15,7 +16,14 @@ create table if not exists applications (
 )"""
 
 
-def install(settings: Settings) -> None:
+def load_with_applications(settings: Settings) -> str:
+    """`demo.load`, for a local store."""
+    household_id = demo.load(settings)
+    _install(settings)
+    return household_id
+
+
+def _install(settings: Settings) -> None:
     """Give each demo household that has an external id an application, and tell the store where."""
     url = make_conninfo(admin_url(settings), dbname=_DATABASE)
     pointer = settings.home / LOCAL_FILES["applications_url"]

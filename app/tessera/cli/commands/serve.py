@@ -26,7 +26,7 @@ def serve(host: str, port: int, workers: int | None, demo: bool) -> None:
     migrates on start and stops on exit.
     """
     from tessera import server
-    from tessera.demo import load as load_demo
+    from tessera.demo.applications import load_with_applications as load_demo
 
     settings = load_settings()
     settings = replace(settings, workers=workers or settings.workers)
