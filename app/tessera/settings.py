@@ -9,7 +9,12 @@ from typing import Any
 from tessera.failure import Failure
 
 # Where a local store keeps, under its home, the settings that an external one takes from the environment.
-LOCAL_FILES = {"database_url": "database.url", "master_key": "master.key", "token_secret": "token.secret", "applications_url": "applications.url"}
+LOCAL_FILES = {
+    "database_url": "database.url",
+    "master_key": "master.key",
+    "token_secret": "token.secret",
+    "applications_url": "applications.url",
+}
 
 
 def _own_folder(for_root: str, xdg_variable: str, xdg_default: str) -> Path:

@@ -15,7 +15,7 @@ class Agency:
         self.server, self.store = server, server.store
         self.service, self.steward = self.store.caller("service"), self.store.caller("data_steward")
         self.applications = applications.superuser()
-        self.applications.execute(APPLICATIONS)
+        self.applications.execute(f"drop table if exists applications; {APPLICATIONS}")
         self.manifest = folder / "reports" / "manifest.json"
         self.sidecar = folder / "reports" / "manifest.json.results.json"
         self.environment = {"TESSERA_URL": server.url, "TESSERA_APPLICATIONS_URL": applications.superuser_url}
@@ -59,8 +59,14 @@ def module_server(module_store):
         yield running
 
 
+@pytest.fixture(scope="module")
+def applications(cluster):
+    with cloned(cluster, None) as empty:
+        yield empty
+
+
 @pytest.fixture
-def agency(module_server, cluster, tmp_path):
-    with cloned(cluster, None) as applications:
-        yield Agency(module_server, applications, tmp_path)
+def agency(module_server, applications, tmp_path):
+    yield Agency(module_server, applications, tmp_path)
     module_server.store.close()
+    applications.close()

@@ -54,7 +54,9 @@ def test_no_read_event_or_replay_shows_a_value_afterwards(server, cli):
         return tuple(planted for planted in PLANTED if planted in text)
 
     assert everything_shown() == PLANTED
-    assert cli("person", "redact", person, "--reason", "subject_request", roles=["data_steward"]).exit_code == 0
+    assert (
+        cli("person", "redact", person, "--reason", "subject_request", roles=["data_steward"]).exit_code == 0
+    )
     assert everything_shown() == ()
     assert everyone.post(f"/v1/proposals/{proposal['version_id']}/accept").status_code == 409
     assert cli("audit", "verify", roles=["auditor"]).exit_code == 0

@@ -108,7 +108,10 @@ def test_a_write_that_comes_before_a_redaction_is_shredded_too(ada, race, sessio
 
 def test_a_households_hold_stops_the_redaction_of_a_members_fact(ada, race):
     with refused("held"):
-        race(holding_the_household(ada), lambda s: s.call("redact_fact", fact_id=ada.wage, reason="court_order"))
+        race(
+            holding_the_household(ada),
+            lambda s: s.call("redact_fact", fact_id=ada.wage, reason="court_order"),
+        )
 
 
 def test_a_hold_that_comes_second_learns_that_it_is_too_late(ada, race):
@@ -141,7 +144,9 @@ def test_the_steps_of_a_finalization_take_turns(race, session, first, second, ou
     before = session.value(households)
 
     def step(name):
-        return lambda s: s.call(name, finalization_id=finalization_id, **graph() if name == "finalize" else {})
+        return lambda s: s.call(
+            name, finalization_id=finalization_id, **graph() if name == "finalize" else {}
+        )
 
     if outcome == "finalization_cancelled":
         with refused(outcome):
@@ -152,7 +157,9 @@ def test_the_steps_of_a_finalization_take_turns(race, session, first, second, ou
 
 
 def test_a_redaction_killed_midway_leaves_keys_and_events_as_they_were(module_store, ada, session):
-    events = "select count(*) from tessera.event_outbox where person_id = %s and routing_key like '%%redacted'"
+    events = (
+        "select count(*) from tessera.event_outbox where person_id = %s and routing_key like '%%redacted'"
+    )
     # Deactivating comes after the events and the keys, so this lock stops it between the two.
     rival = module_store.superuser(autocommit=False)
     rival.execute("select from tessera_store.persons where id = %s for share", [ada.person])

@@ -47,13 +47,17 @@ class Town:
         self.persons += new
         for person in known + new:
             window = {"household_id": household, "valid_to": self.random.choice([None, "2025-06-01"])}
-            member = state(self.service, "household_member", person, {"relationship": "self"}, self._origin(), **window)
+            member = state(
+                self.service, "household_member", person, {"relationship": "self"}, self._origin(), **window
+            )
             self.leads_to[household] |= {member, person}
             self.leads_to[person].add(state(self.service, "income", person, VALUES["income"], self._origin()))
 
     def _by_saga(self):
         whos = [{"person": IDENTITY}] + [{"person_id": person} for person in self._known_persons()]
-        members = [claim_of({"relationship": "self"}, income=[claim_of(VALUES["income"])], **who) for who in whos]
+        members = [
+            claim_of({"relationship": "self"}, income=[claim_of(VALUES["income"])], **who) for who in whos
+        ]
         saga = self.service.call("finalize", finalization_id=uuid4(), members=members)
         ids = {receipt["path"]: receipt["id"] for receipt in saga["receipts"]}
         self.households.append(ids["household"])
@@ -62,7 +66,7 @@ class Town:
         for place, who in enumerate(whos):
             person = who.get("person_id", ids["members[0].person"])
             self.leads_to[ids["household"]] |= {ids[f"members[{place}]"], person}
-            # A cancel takes back what its saga added to an existing person, so that hangs from the saga alone.
+            # A cancel takes back what its saga added to an existing person, so that hangs from the saga.
             self.leads_to[ids["household"] if place else person].add(ids[f"members[{place}].income[0]"])
 
     def _add_expense(self, payer):

@@ -82,7 +82,9 @@ def test_each_outcome_is_recorded_and_a_rerun_retries_only_errors(agency):
     agency.steward.call("release_hold", hold_id=hold["id"])
     second = agency.sweep("--apply")
     assert second.exit_code == 0
-    assert second.stdout.startswith(f"[5/5] {busy.household} compensated (5 entities, 0 quarantined)\nResults")
+    assert second.stdout.startswith(
+        f"[5/5] {busy.household} compensated (5 entities, 0 quarantined)\nResults"
+    )
     assert agency.is_active(held.household)
     written = first.output + second.output + agency.manifest.read_text() + agency.sidecar.read_text()
     assert not [text for text in (*IDENTITY.values(), "Mesa Dairy", "1500.00") if text in written]
@@ -94,7 +96,7 @@ def test_each_outcome_is_recorded_and_a_rerun_retries_only_errors(agency):
     assert [path.read_text() for path in agency.sidecar.parent.glob("*.results.2*.json")] == [earlier]
 
 
-def test_it_refuses_to_start(agency, server):
+def test_it_refuses_to_start(agency):
     lost, headless = orphan(agency.service), orphan(agency.service, "child")
 
     def refusal(**options):
@@ -106,8 +108,9 @@ def test_it_refuses_to_start(agency, server):
     found = agency.discover()
     for role in ("admin", "service"):
         assert "may not erase" in refusal(role=role)
-    assert "audience" in refusal(TESSERA_TOKEN=agency.server.token("data_steward", audience=["tessera", "web"]))
-    assert "another store's" in refusal(TESSERA_URL=server.url)
+    assert "audience" in refusal(
+        TESSERA_TOKEN=agency.server.token("data_steward", audience=["tessera", "web"])
+    )
     for edit in ({"candidates": [lost.household, headless.household]}, {"store_id": str(uuid4())}):
         agency.manifest.write_text(json.dumps(found | edit))
         assert "was edited" in refusal()
@@ -116,6 +119,8 @@ def test_it_refuses_to_start(agency, server):
     agency.manifest.write_text("\ufeff" + json.dumps(found, indent=1), newline="\r\n")
     agency.sidecar.write_text("{")
     assert "is damaged" in refusal()
+    agency.store.superuser().execute("update tessera_store.settings set store_id = gen_random_uuid()")
+    assert "another store's" in refusal()
     assert agency.is_active(lost.household)
 
 
@@ -260,7 +265,10 @@ def test_the_reconciler_completes_cancels_or_leaves(agency):
     result = agency.run("reconcile", "--min-age", "0", role="service")
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (1, "cancelled: 1, completed: 1, error: 1")
     assert [
-        (agency.service.call("finalization", finalization_id=s["id"])["state"], agency.is_active(s["household_id"]))
+        (
+            agency.service.call("finalization", finalization_id=s["id"])["state"],
+            agency.is_active(s["household_id"]),
+        )
         for s in (filed, lost, held)
     ] == [("completed", True), ("cancelled", False), ("pending", True)]
 

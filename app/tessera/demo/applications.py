@@ -2,8 +2,8 @@
 
 from psycopg.conninfo import make_conninfo
 
-from tessera.database.connection import connect
 from tessera import demo
+from tessera.database.connection import connect
 from tessera.local.files import write_private
 from tessera.local.store import admin_url
 from tessera.settings import LOCAL_FILES, Settings
@@ -32,7 +32,9 @@ def _install(settings: Settings) -> None:
             if not store.execute("select from pg_database where datname = %s", [_DATABASE]).rowcount:
                 store.execute(f"create database {_DATABASE}")
             store.execute("select set_config('tessera.master_key', %s, false)", [settings.master_key])
-            filed = store.execute("select id from tessera.households where external_id like 'DEMO%'").fetchall()
+            filed = store.execute(
+                "select id from tessera.households where external_id like 'DEMO%'"
+            ).fetchall()
         with connect(url) as applications:
             applications.execute(_TABLE)
             applications.cursor().executemany(

@@ -80,7 +80,8 @@ class Sidecar:
         self.results[household_id] = result
 
     def _save(self) -> None:
-        with open(os.open(self._spare, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as spare:
+        self._spare.touch(0o600)
+        with self._spare.open("r+b") as spare:
             spare.seek(self._bytes_in_spare)
             spare.write(self._text[self._bytes_in_spare :] + _END)
             spare.flush()

@@ -3,7 +3,6 @@
 import time
 from statistics import median
 
-from tessera.settings import load_settings
 from tests.support.cli import run_cli
 from tests.support.isolation import open_folder
 from tests.support.orphans import APPLICATIONS

@@ -54,6 +54,8 @@ ACCESS = {
     "POST /v1/finalize-orphans/search": Access(
         STEWARD, after(an_orphan, json={"referenced": [], "min_age_seconds": 0})
     ),
-    "POST /v1/households/count": Access(READERS, lambda case: {"json": {"household_ids": [case.household_id]}}),
+    "POST /v1/households/count": Access(
+        READERS, lambda case: {"json": {"household_ids": [case.household_id]}}
+    ),
     "POST /v1/households/{household_id}/compensate-finalize-orphan": Access(STEWARD, an_orphan),
 }

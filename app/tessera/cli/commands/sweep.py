@@ -133,7 +133,9 @@ def _conclude(results: Iterable["Result"]) -> None:
     outcomes = Counter(result.status.split()[0].rstrip(":") for result in results)
     click.echo(", ".join(f"{name}: {count}" for name, count in sorted(outcomes.items())) or "Nothing to do.")
     if outcomes["error"]:
-        raise Failure("Errors remain. Mend their cause and run the same command again: it retries only those.")
+        raise Failure(
+            "Errors remain. Mend their cause and run the same command again: it retries only those."
+        )
 
 
 commands = [sweep, reconcile]

@@ -1,4 +1,4 @@
-"""Something for the sweep and the reconciler to do. Only a household with an external id has an application."""
+"""Work for the sweep and the reconciler. Only a household with an external id has an application."""
 
 from typing import Any
 from uuid import uuid4
@@ -27,14 +27,21 @@ class _Draft:
 
     def add(self, first_name: str, relationship: str, origin: str | None = "finalize") -> None:
         person = self._call("create_person", first_name=first_name, last_name="Lindqvist", origin=origin)
-        claim = {"person_id": person["id"], "valid_from": self._since, "origin": "finalize", **worker("intake")}
+        claim = {
+            "person_id": person["id"],
+            "valid_from": self._since,
+            "origin": "finalize",
+            **worker("intake"),
+        }
         membership = {"relationship": relationship}
         self._call("claim", kind="household_member", household_id=self._id, value=membership, **claim)
         if relationship == "self":
             self._call("claim", kind="income", value=_WAGE, **claim)
 
 
-def _before_the_saga(case: Case, name: str, relationship: str = "self", external_id: str | None = None) -> _Draft:
+def _before_the_saga(
+    case: Case, name: str, relationship: str = "self", external_id: str | None = None
+) -> _Draft:
     draft = _Draft(case, external_id)
     draft.add(name, relationship)
     return draft
