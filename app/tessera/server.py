@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -77,7 +78,10 @@ def run(address: Address, workers: int, when_ready: Callable[[], None]) -> None:
     stopped = threading.Event()
     threading.Thread(target=_once_listening, args=(address, stopped, when_ready), daemon=True).start()
     try:
-        server.serve(target_loader=_load_in_worker, wrap_loader=False)
+        # Each worker counts in files of its own there, and whichever is asked for /metrics adds them up.
+        with tempfile.TemporaryDirectory(prefix="tessera-metrics-") as counts:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = counts
+            server.serve(target_loader=_load_in_worker, wrap_loader=False)
     finally:
         stopped.set()
 

@@ -59,6 +59,12 @@ class Settings:
     applications_url: str | None = field(default=None, repr=False)
     applications_query: str = "select household_id from applications"
 
+    # The relay.
+    amqp_url: str | None = field(default=None, repr=False)
+    webhook_url: str | None = field(default=None, repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
+    relay_timeout: float = 15.0
+
     # Client commands.
     url: str = "http://127.0.0.1:8000"
     token: str | None = field(default=None, repr=False)

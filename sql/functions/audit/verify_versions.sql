@@ -70,7 +70,7 @@ language sql stable
 as $$
   select c.fact_id, c.recorded_at
   from tessera_core.changes_between(low, high) c
-  where (select l.position from tessera_store.ledger l where l.change_id = c.id and l.position > 0) is null
+  where (select l.position > 0 from tessera_store.ledger l where l.change_id = c.id) is not true
     and (select q.change_id from tessera_store.ledger_queue q where q.change_id = c.id) is null
 $$;
 

@@ -1,6 +1,6 @@
 from uuid import uuid4
 
-from tests.http.access import Access
+from tests.http.access import ROLES, Access
 
 HISTORIANS = {"worker", "auditor"}
 
@@ -24,6 +24,7 @@ ACCESS = {
     "GET /v1/households/{household_id}/history": Access(HISTORIANS, with_facts),
     "GET /v1/audit": Access({"auditor"}, lambda case: {"params": {"order": "desc"}}),
     "GET /v1/events": Access({"service"}),
+    "GET /metrics": Access(ROLES - {"applicant"}),
     "GET /v1/subscriptions": Access({"admin"}),
     "PUT /v1/subscriptions/{name}": Access(
         {"admin"}, lambda case: {"path": {"name": "audit-copy"}, "json": {"event_types": ["income.*"]}}

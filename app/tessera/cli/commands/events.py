@@ -27,6 +27,7 @@ commands = [
             fact="payload.fact_id",
         ),
     ),
+    RouteCommand("metrics", "GET /metrics", "Print the service's metrics, as Prometheus reads them."),
     click.Group("subscription", help="See and steer what relays deliver."),
     RouteCommand(
         "subscription list",

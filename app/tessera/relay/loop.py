@@ -1,0 +1,125 @@
+"""Take a page, deliver it, record how far that came, and go round again."""
+
+import asyncio
+import signal
+from contextlib import aclosing, suppress
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+
+from tessera.database.calls import Database
+from tessera.failure import Failure
+from tessera.logs import log
+from tessera.problems import Problem
+from tessera.relay.destination import Destination, Message
+
+_IDLE_SECONDS = 0.1
+_LONGEST_PAUSE = 2.0
+# Anything else, such as a wrong master key or a missing right, needs an operator.
+_PASSING = {"busy", "database_unavailable", "interrupted", "needs_primary"}
+
+
+class _Page(msgspec.Struct):
+    items: list[msgspec.Raw]
+    after: int
+    resume_after: int
+    next: int | None
+
+
+class _Envelope(msgspec.Struct):
+    position: int
+    id: str
+    event_type: str
+
+
+_decode_envelope = msgspec.json.Decoder(_Envelope).decode
+
+
+def _message(event: msgspec.Raw) -> Message:
+    envelope = _decode_envelope(event)
+    return Message(envelope.position, envelope.id, envelope.event_type, bytes(event))
+
+
+class _Setback(Exception):
+    """Something that time may mend."""
+
+    def __init__(self, cause: str, **where: Any) -> None:
+        self.cause, self.where = cause, where
+
+
+class Relay:
+    def __init__(
+        self, database: Database, destination: Destination, name: str, event_types: tuple[str, ...] | None
+    ) -> None:
+        self._database, self._destination = database, destination
+        self._name, self._event_types = name, event_types
+        self._id = uuid4()
+        self._state = ""
+
+    async def run(self, once: bool) -> None:
+        """Until SIGTERM or SIGINT. With `once`, until it has caught up or met a setback."""
+        work = asyncio.create_task(self._keep_going(once))
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(stop, work.cancel)
+        async with aclosing(self._destination):
+            with suppress(asyncio.CancelledError):
+                await work
+
+    async def _keep_going(self, once: bool) -> None:
+        subscribed, pause = False, _IDLE_SECONDS
+        while True:
+            try:
+                if not subscribed:
+                    await self._call("relay_start", name=self._name, event_types=self._event_types)
+                    subscribed = True
+                has_more = await self._step()
+            except _Setback as setback:
+                if once:
+                    raise Failure(f"The relay stopped: {setback.cause}.") from None
+                self._state = "failing"
+                log("relay failing", "warning", subscription=self._name, cause=setback.cause, **setback.where)
+                await asyncio.sleep(pause)
+                pause = min(pause * 2, _LONGEST_PAUSE)
+                continue
+            pause = _IDLE_SECONDS
+            if once and not has_more:
+                return
+            if not has_more or self._state == "standing by":
+                await asyncio.sleep(_IDLE_SECONDS)
+
+    async def _step(self) -> bool:
+        """Returns whether there may be more to deliver."""
+        backlog = msgspec.json.decode(await self._call("sequence_ledger"))["more"]
+        size = 1 if self._state == "failing" else self._destination.page_size
+        taken = await self._call("relay_take", name=self._name, relay_id=self._id, page_size=size)
+        if taken == b"null":
+            self._become("standing by")
+            return True
+        page = msgspec.json.decode(taken, type=_Page)
+        messages = [_message(event) for event in page.items]
+        confirmed, failure = await self._destination.deliver(messages)
+        stuck = messages[confirmed] if confirmed < len(messages) else None
+        through = stuck.position - 1 if stuck else page.resume_after
+        if failure or through != page.after or self._state != "delivering":
+            await self._call("relay_advance", name=self._name, after=page.after, through=through, failure=failure)
+        if failure:
+            raise _Setback(failure, **{"position": stuck.position, "event_type": stuck.event_type} if stuck else {})
+        self._become("delivering")
+        return bool(backlog or stuck or page.next is not None)
+
+    def _become(self, state: str) -> None:
+        if state != self._state:
+            self._state = state
+            log(f"relay {state}", subscription=self._name)
+
+    async def _call(self, function: str, **arguments: Any) -> bytes:
+        try:
+            # In a thread, so that the broker's heartbeats are answered meanwhile.
+            return await asyncio.to_thread(self._database.call_raw, function, **arguments)
+        except Problem as refusal:
+            if refusal.code not in _PASSING:
+                raise
+            # After a failover, a new connection may reach the new primary.
+            self._database.close()
+            raise _Setback(f"the database did not take the call ({refusal.code})") from None

@@ -1,0 +1,147 @@
+"""The relay against a real RabbitMQ."""
+
+import json
+import signal
+from contextlib import ExitStack
+from ipaddress import ip_address
+
+import psutil
+import pytest
+
+from tessera.local.cluster import Cluster
+from tests.support.broker import Broker
+from tests.support.cli import run_cli
+from tests.support.ledgers import claim_wages, first_copies, ledger_of, new_person, subscription, writing
+from tests.support.relays import RelayProcess
+from tests.support.stores import QUICK, install_store
+
+
+@pytest.fixture(scope="module")
+def broker():
+    with Broker() as running:
+        yield running
+
+
+def relay_once(store, broker, *arguments, url=None):
+    environment = store.admin_environment | {"TESSERA_AMQP_URL": url or broker.url}
+    return run_cli("relay", "--once", "--exchange", store.name, *arguments, env=environment)
+
+
+def running_relay(store, broker, **environment):
+    return RelayProcess(store, "--exchange", store.name, TESSERA_AMQP_URL=broker.url, **environment)
+
+
+def wait_to_catch_up(relay, store):
+    with store.superuser() as admin:
+        relay.wait_for(lambda: subscription(admin, "amqp").get("lag") == 0, "the relay to catch up")
+
+
+def test_the_broker_listens_on_loopback_only(broker):
+    server = psutil.Process(broker.process.pid)
+    processes = [psutil.Process(broker.mapper.pid), server, *server.children(recursive=True)]
+    addresses = [link.laddr.ip for process in processes for link in process.net_connections()]
+    assert len(addresses) >= 3 and all(ip_address(address).is_loopback for address in addresses)
+
+
+def test_messages_are_persistent_and_named_for_their_events(store, broker):
+    broker.bind(store.name)
+    worker = store.caller("worker")
+    claim_wages(worker, new_person(worker), 1200)
+    assert relay_once(store, broker).exit_code == 0
+    messages, events = broker.take(store.name), ledger_of(store)
+    assert [json.loads(message.body) for message in messages] == events
+    assert [(m.message_id, m.routing_key, m.delivery_mode, m.content_type) for m in messages] == [
+        (event["id"], event["event_type"], 2, "application/json") for event in events
+    ]
+    assert relay_once(store, broker).exit_code == 0
+    assert broker.take(store.name) == []
+
+
+def test_an_unroutable_event_is_reported_and_nothing_overtakes_it(store, broker):
+    admin = store.superuser()
+    person_id = new_person(admin)
+    admin.call("create_household")
+    admin.call("update_person", person_id=person_id, changes={"last_name": "Bello"})
+    no_exchange_yet = relay_once(store, broker)
+    assert no_exchange_yet.exit_code == 1 and "no queue is bound" in no_exchange_yet.stderr
+
+    broker.bind(store.name, "person.*")
+    assert relay_once(store, broker).exit_code == 1
+    stuck = subscription(admin, "amqp")
+    assert (stuck["position"], stuck["lag"]) == (1, 2) and "no queue is bound" in stuck["failure"]
+
+    broker.bind(store.name, "household.*")
+    assert relay_once(store, broker).exit_code == 0
+    assert broker.events(store.name) == ledger_of(store)
+    assert subscription(admin, "amqp")["failure"] is None
+
+
+def test_what_a_full_queue_refuses_is_sent_again(store, broker):
+    broker.bind(store.name, **{"x-max-length": 4, "x-overflow": "reject-publish"})
+    worker = store.caller("worker")
+    claim_wages(worker, new_person(worker), 6)
+    refused = relay_once(store, broker)
+    assert refused.exit_code == 1 and "the broker refused the event" in refused.stderr
+    received = broker.events(store.name)
+    assert relay_once(store, broker).exit_code == 0
+    assert received + broker.events(store.name) == ledger_of(store)
+
+
+def test_a_wrong_password_is_named_and_not_shown(store, broker):
+    refused = relay_once(store, broker, url=broker.url.replace(":guest@", ":hunter2@"))
+    assert refused.exit_code == 1 and "refused the login" in refused.stderr and "hunter2" not in refused.output
+
+
+def test_the_relay_resumes_after_a_frozen_link_and_a_database_restart(broker, folder):
+    with Cluster(folder, settings=QUICK) as cluster:
+        store = install_store(cluster, "restarted")
+        broker.bind(store.name)
+        with running_relay(store, broker, TESSERA_RELAY_TIMEOUT="0.5") as relay:
+            relay.wait_to_log("relay delivering")
+            with broker.frozen():
+                earlier = relay.output()
+                new_person(store.caller("worker"))
+                relay.wait_to_log("the broker did not answer in time", since=earlier)
+            wait_to_catch_up(relay, store)
+
+            cluster.stop()
+            relay.wait_to_log("database_unavailable")
+            cluster.start()
+            new_person(store.caller("worker"))
+            wait_to_catch_up(relay, store)
+            assert relay.stop() == 0
+        assert first_copies(broker.events(store.name)) == ledger_of(store)
+        store.close()
+
+
+def test_eight_writers_lose_nothing_while_broker_and_relay_are_killed(store, broker):
+    broker.bind(store.name)
+    admin = store.superuser()
+
+    def wait_for_progress():
+        reached = subscription(admin, "amqp").get("position", 0)
+        relay.wait_for(lambda: subscription(admin, "amqp").get("position", 0) > reached, "a delivery")
+
+    with ExitStack() as stack:
+        with writing(store, 8, pause=0.1):
+            broker.kill()
+            relay = stack.enter_context(running_relay(store, broker))
+            relay.wait_to_log("the broker is unreachable")
+            behind = subscription(admin, "amqp")["lag"]
+            relay.wait_for(lambda: subscription(admin, "amqp")["lag"] > behind, "the lag to grow")
+            broker.start()
+            for _ in range(2):
+                wait_for_progress()
+                broker.kill()
+                broker.start()
+            for _ in range(3):
+                wait_for_progress()
+                relay.stop(signal.SIGKILL)
+                relay.start()
+        wait_to_catch_up(relay, store)
+        assert all(json.loads(line)["event"] for line in relay.output().splitlines())
+        assert "guest:guest" not in relay.output()
+
+    events = ledger_of(store)
+    assert [event["position"] for event in events] == list(range(1, len(events) + 1))
+    assert first_copies(broker.events(store.name)) == events
