@@ -89,7 +89,9 @@ def test_what_a_full_queue_refuses_is_sent_again(store, broker):
 
 def test_a_wrong_password_is_named_and_not_shown(store, broker):
     refused = relay_once(store, broker, url=broker.url.replace(":guest@", ":hunter2@"))
-    assert refused.exit_code == 1 and "refused the login" in refused.stderr and "hunter2" not in refused.output
+    assert (
+        refused.exit_code == 1 and "refused the login" in refused.stderr and "hunter2" not in refused.output
+    )
 
 
 def test_the_relay_resumes_after_a_frozen_link_and_a_database_restart(broker, folder):

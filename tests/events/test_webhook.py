@@ -28,7 +28,9 @@ def admin(store):
 @pytest.fixture
 def relay_once(store, receiver):
     def run(*arguments, **environment):
-        return run_cli("relay", "--once", *arguments, env=store.admin_environment | receiver.environment | environment)
+        return run_cli(
+            "relay", "--once", *arguments, env=store.admin_environment | receiver.environment | environment
+        )
 
     return run
 

@@ -6,7 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess, values
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+    multiprocess,
+    values,
+)
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
@@ -38,10 +46,16 @@ class Metrics:
         self._own = own = CollectorRegistry()
         requests = Counter("tessera_http_requests", "Requests.", ("method", "route", "status"), registry=own)
         latency = Histogram(
-            "tessera_http_request_seconds", "Time to answer.", ("method", "route"), registry=own, buckets=_BUCKETS
+            "tessera_http_request_seconds",
+            "Time to answer.",
+            ("method", "route"),
+            registry=own,
+            buckets=_BUCKETS,
         )
         self._requests, self._latency = cache(requests.labels), cache(latency.labels)
-        self._pool = {key: Gauge(*named, registry=own, multiprocess_mode="livesum") for key, named in _POOL.items()}
+        self._pool = {
+            key: Gauge(*named, registry=own, multiprocess_mode="livesum") for key, named in _POOL.items()
+        }
 
     def observe(self, method: str, template: str, status: int, seconds: float) -> None:
         self._requests(method, template, status).inc()

@@ -132,7 +132,9 @@ def _explain(error: BaseException) -> str:
         case exceptions.AuthenticationError() | exceptions.ProbableAuthenticationError():
             return "the broker refused the login in TESSERA_AMQP_URL"
         case exceptions.ChannelClosed():
-            return f"the broker closed the channel ({type(error).__name__}): check the exchange and permissions"
+            return (
+                f"the broker closed the channel ({type(error).__name__}): check the exchange and permissions"
+            )
         case TimeoutError():
             return "the broker did not answer in time"
     number = getattr(error, "errno", None)

@@ -102,9 +102,13 @@ class Relay:
         stuck = messages[confirmed] if confirmed < len(messages) else None
         through = stuck.position - 1 if stuck else page.resume_after
         if failure or through != page.after or self._state != "delivering":
-            await self._call("relay_advance", name=self._name, after=page.after, through=through, failure=failure)
+            await self._call(
+                "relay_advance", name=self._name, after=page.after, through=through, failure=failure
+            )
         if failure:
-            raise _Setback(failure, **{"position": stuck.position, "event_type": stuck.event_type} if stuck else {})
+            raise _Setback(
+                failure, **{"position": stuck.position, "event_type": stuck.event_type} if stuck else {}
+            )
         self._become("delivering")
         return bool(backlog or stuck or page.next is not None)
 

@@ -24,7 +24,11 @@ def _check_exchange(context: click.Context, parameter: click.Parameter, name: st
 @click.option("--name", help="The subscription; give each destination its own.  [default: amqp or webhook]")
 @click.option("--type", "event_types", multiple=True, metavar="TYPE", help=TYPE_HELP)
 @click.option(
-    "--exchange", default="tessera.events", show_default=True, callback=_check_exchange, help="A topic exchange."
+    "--exchange",
+    default="tessera.events",
+    show_default=True,
+    callback=_check_exchange,
+    help="A topic exchange.",
 )
 @click.option(
     "--in-flight",
@@ -71,7 +75,9 @@ def _destination(settings: Settings, to: str, exchange: str, in_flight: int) -> 
         return Exchange(settings.require("amqp_url"), exchange, settings.relay_timeout, in_flight)
     from tessera.relay.webhook import Webhook
 
-    return Webhook(settings.require("webhook_url"), settings.require("webhook_secret"), settings.relay_timeout)
+    return Webhook(
+        settings.require("webhook_url"), settings.require("webhook_secret"), settings.relay_timeout
+    )
 
 
 commands = [relay]
