@@ -48,7 +48,8 @@ class Broker(ExitStack):
         # Named from the start, the node neither launches an epmd nor tries its port on every address.
         erlang = (
             "-sname broker@localhost -start_epmd false -kernel inet_dist_use_interface {127,0,0,1} "
-            f"-kernel inet_dist_listen_min {self._cluster_port} -kernel inet_dist_listen_max {self._cluster_port} "
+            f"-kernel inet_dist_listen_min {self._cluster_port} "
+            f"-kernel inet_dist_listen_max {self._cluster_port} "
             "+S 1 +sbwt none +sbwtdcpu none +sbwtdio none"
         )
         environment = {

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 _WAGES = """
     select count(tessera.claim('income', date '2026-01-01' + n %% 7, source => 'employer', person_id => %s,
-      fact_id => %s, value => jsonb_build_object('income_type', 'wages', 'amount', n::text, 'frequency', 'monthly')))
+      fact_id => %s,
+      value => jsonb_build_object('income_type', 'wages', 'amount', n::text, 'frequency', 'monthly')))
     from generate_series(%s::integer, %s::integer) n"""
 
 

@@ -4,14 +4,13 @@ import asyncio
 import os
 from collections.abc import Awaitable, Iterable, Sequence
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import aio_pika
 from aio_pika import exceptions
 from aio_pika.abc import AbstractConnection
-from aiormq import spec
-from aiormq.abc import AbstractChannel
+from aiormq import Channel, spec
 
 from tessera.failure import Failure
 from tessera.relay.destination import Delivery, Message
@@ -27,7 +26,7 @@ class Exchange:
         _require_amqp_url(url)
         self._url, self._name, self._timeout, self._in_flight = url, name, timeout, in_flight
         self._connection: AbstractConnection | None = None
-        self._channel: AbstractChannel | None = None
+        self._channel: Channel | None = None
         self._routed_types: set[str] = set()
         self._cautious_until = 0.0
 
@@ -58,7 +57,7 @@ class Exchange:
         return flight[: next(untried, len(flight))]
 
     async def _in_order(self, steps: Iterable[Awaitable[Any]]) -> tuple[int, BaseException | None]:
-        """Start the steps in order. Returns how many succeeded from the first on, and the next one's error."""
+        """Start them in order. Returns how many succeeded from the first on, and the next one's error."""
         tasks = [asyncio.ensure_future(step) for step in steps]
         outcomes = asyncio.gather(*tasks, return_exceptions=True)
         try:
@@ -83,7 +82,8 @@ class Exchange:
         except exceptions.ChannelNotFoundEntity:
             channel = await self._connection.channel(on_return_raises=True)
             await channel.declare_exchange(self._name, aio_pika.ExchangeType.TOPIC, durable=True)
-        self._channel = await channel.get_underlay_channel()
+        # The lower layer can publish without waiting for each message to be flushed.
+        self._channel = cast(Channel, await channel.get_underlay_channel())
 
     def _publish(self, message: Message) -> Awaitable[Any]:
         assert self._channel is not None

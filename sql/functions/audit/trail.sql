@@ -25,10 +25,11 @@ create or replace function tessera.audit_page(
 language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off
 as $$
 declare
-  size constant integer := tessera_core.page_size(audit_page.page_size);
+  size integer;
   items json[];
 begin
   perform tessera_core.require_right('audit');
+  size := tessera_core.page_size(audit_page.page_size);
   if audit_page.user_role <> all (array_append(enum_range(null::tessera_store.author_type)::text[], '')) then
     perform tessera_core.fail('invalid_field', 'user_role', hint => 'Give worker, applicant or system.');
   end if;

@@ -31,7 +31,7 @@ class Event(Shape):
 
 
 class Feed(Shape):
-    """Go on from `resume_after`, which passes what a filter left out. `next` is null at the end of the feed."""
+    """Go on from `resume_after`, which passes what a filter left out. At the end, `next` is null."""
 
     items: list[Event]
     next: int | None
