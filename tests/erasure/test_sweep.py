@@ -12,6 +12,7 @@ from uuid import uuid4
 import pytest
 
 from tessera.local.cluster import Cluster
+from tessera.oidc.exchange import TokenSource
 from tessera.orphans import sweep
 from tests.support.orphans import APPLICATIONS, IDENTITY, graph, orphan, state
 from tests.support.sessions import Session
@@ -131,10 +132,10 @@ def test_a_second_sweep_of_one_manifest_is_refused(agency):
     rival.call("hold_person", person_id=lost.person, reason="audit")
     first = _in_a_process(lambda: agency.sweep("--apply").exit_code)
     agency.store.wait_until_blocked()
-    second = agency.sweep("--apply")
+    second, discovery = agency.sweep("--apply"), agency.sweep()
     rival.rollback()
     first.join()
-    assert (first.exitcode, second.exit_code) == (0, 2)
+    assert (first.exitcode, second.exit_code, discovery.exit_code) == (0, 2, 2)
     assert "Another sweep" in second.stderr
 
 
@@ -292,3 +293,21 @@ def test_a_service_with_an_applications_database_asks_it_first(agency, start_ser
     assert compensating(later) == (503, "applications_unavailable")
     assert compensating(uuid4()) == (404, "not_found")
     assert agency.is_active(filed) and agency.is_active(later)
+
+
+def test_a_stewards_token_is_exchanged_and_again_when_the_service_refuses_it(
+    agency, provider, start_server, monkeypatch
+):
+    lost = orphan(agency.service)
+    token = provider.sign_in("dee", "data_steward", client="desktop")
+    own = {"TESSERA_URL": start_server(agency.store, **provider.environment).url, "TESSERA_TOKEN": token}
+    assert "audience" in agency.sweep(**own).stderr
+    agency.discover(**own, **provider.exchanger_environment)
+
+    # As if the first exchanged token had expired on its way.
+    spoilt, exchange = [provider.sign(exp=1)], TokenSource._exchange
+    monkeypatch.setattr(TokenSource, "_exchange", lambda *a: (spoilt.pop(), 600) if spoilt else exchange(*a))
+    assert agency.sweep("--apply", **own, **provider.exchanger_environment).exit_code == 0
+    assert (spoilt, agency.statuses()) == ([], {lost.household: WHOLE})
+    authors = "select distinct author_sub from tessera_store.changes where fact_id = %s and action = 'redact'"
+    assert agency.store.superuser().column(authors, lost.person) == ["dee"]

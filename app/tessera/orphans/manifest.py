@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
+from typing import BinaryIO
 from uuid import UUID
 
 import msgspec
@@ -28,21 +29,29 @@ class Manifest(msgspec.Struct, kw_only=True):
 
     def save(self, path: Path) -> None:
         self.digest = self.seal()
-        with explaining_errors_of(path):
+        with explaining_errors_of(path), _locked(path) if path.exists() else nullcontext():
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_private(path, msgspec.json.format(msgspec.json.encode(self)).decode())
+            write_private(path.resolve(), msgspec.json.format(msgspec.json.encode(self)).decode())
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
+    with explaining_errors_of(path):
+        if not path.is_file():
+            raise Failure(
+                f"There is no manifest at {path}. Discovery, without --apply, writes one as an ordinary file."
+            )
+        file = path.open("rb")
+    with file:
+        if not try_lock(file.fileno()):
+            raise Failure(f"Another sweep is applying {path}.")
+        yield file
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Manifest]:
     """An unedited manifest, which no other sweep can apply meanwhile."""
-    with explaining_errors_of(path):
-        if not path.exists():
-            raise Failure(f"There is no manifest at {path}. Run discovery first, without --apply.")
-        file = path.open("rb")
-    with file:
-        if not try_lock(file.fileno()):
-            raise Failure(f"Another sweep is applying {path}.")
+    with _locked(path) as file:
         try:
             manifest = msgspec.json.decode(file.read().decode("utf-8-sig"), type=Manifest)
         except (msgspec.DecodeError, UnicodeDecodeError):

@@ -58,10 +58,6 @@ declare
 begin
   perform tessera_core.with_named_author(ctx, null, author);
   for part in select * from tessera_core.request_parts(household_id, household, members) loop
-    if cardinality(paths) = 1000 then
-      paths := '{}'::text[];
-      perform tessera_core.fail('too_many_items', 'members', hint => 'A finalization writes up to 1,000 entities.');
-    end if;
     paths := paths || part.path;
     writes := writes || tessera_core.finalize_write(
       ctx, part.kind, part.subject_id, part.part, author, cardinality(paths));

@@ -71,11 +71,13 @@ begin
 end;
 $$;
 
-create or replace function tessera_core.member_parts(member jsonb, at text, household_id uuid, person_id uuid, person_ids uuid[])
-returns table (path text, kind tessera_store.kind, subject_id uuid, part jsonb)
+create or replace function tessera_core.member_parts(
+  member jsonb, at text, household_id uuid, person_id uuid, person_ids uuid[]
+) returns table (path text, kind tessera_store.kind, subject_id uuid, part jsonb)
 language sql
 as $$
-  select at || '.person', 'person'::tessera_store.kind, person_id, tessera_core.as_object(member -> 'person', at || '.person')
+  select at || '.person', 'person'::tessera_store.kind, person_id,
+    tessera_core.as_object(member -> 'person', at || '.person')
   where member ? 'person'
   union all
   select at, 'household_member', person_id,
@@ -96,12 +98,19 @@ language plpgsql
 as $$
 declare
   person_ids constant uuid[] := tessera_core.member_ids(members);
+  entities bigint := 1;
+  added bigint;
 begin
   return query
     select 'household', 'household'::tessera_store.kind, household_id, tessera_core.as_object(household, 'household');
   for place in 1..cardinality(person_ids) loop
     return query select * from tessera_core.member_parts(jsonb_strip_nulls(members -> (place - 1)),
       format('members[%s]', place - 1), household_id, person_ids[place], person_ids);
+    get diagnostics added = row_count;
+    entities := entities + added;
+    if entities > 1000 then
+      perform tessera_core.fail('too_many_items', 'members', hint => 'A finalization writes up to 1,000 entities.');
+    end if;
   end loop;
 end;
 $$;

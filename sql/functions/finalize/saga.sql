@@ -2,17 +2,13 @@
 create or replace function tessera_core.lock_finalization(
   ctx tessera_core.context, id uuid, step text, idempotency_key text
 ) returns tessera_store.finalizations
-language plpgsql set lock_timeout = '5s'
+language plpgsql
 as $$
 begin
-  perform tessera_core.require_writable();
   perform tessera_core.required(lock_finalization.id, 'finalization_id');
   perform tessera_core.use_key(ctx, idempotency_key, jsonb_build_array(step, lock_finalization.id), '[]');
-  perform pg_advisory_xact_lock(tessera_core.lock_class('attempt'), uuid_hash(lock_finalization.id));
+  perform tessera_core.lock_attempt(uuid_hash(lock_finalization.id));
   return (select s from tessera_store.finalizations s where s.id = lock_finalization.id);
-exception when lock_not_available then
-  perform tessera_core.fail('busy');
-  return null;
 end;
 $$;
 

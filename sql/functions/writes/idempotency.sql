@@ -35,30 +35,39 @@ begin
 end;
 $$;
 
--- What the request made the first time, or null if this is the first. Twins wait their turn here.
-create or replace function tessera_core.recall(ctx tessera_core.context, attempt tessera_core.attempt)
-returns uuid[]
-language plpgsql strict set lock_timeout = '5s' set plan_cache_mode = force_generic_plan
+-- Twin requests wait their turn here.
+create or replace function tessera_core.lock_attempt(key integer) returns void
+language plpgsql set lock_timeout = '5s'
 as $$
 declare
   keys_held constant integer := 1 + coalesce(nullif(current_setting('tessera.locked_keys', true), '')::integer, 0);
-  earlier tessera_store.idempotency_keys;
 begin
   perform tessera_core.require_writable();
   -- Each key takes a place in the lock table, which every session shares.
   if set_config('tessera.locked_keys', keys_held::text, true)::integer > 2048 then
     perform tessera_core.fail('too_many_keys');
   end if;
-  perform pg_advisory_xact_lock(tessera_core.lock_class('attempt'), hashtext(encode(attempt.key_digest, 'hex')));
+  perform pg_advisory_xact_lock(tessera_core.lock_class('attempt'), lock_attempt.key);
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+end;
+$$;
+
+-- What the request made the first time, or null if this is the first.
+create or replace function tessera_core.recall(ctx tessera_core.context, attempt tessera_core.attempt)
+returns uuid[]
+language plpgsql strict set plan_cache_mode = force_generic_plan
+as $$
+declare
+  earlier tessera_store.idempotency_keys;
+begin
+  perform tessera_core.lock_attempt(hashtext(encode(attempt.key_digest, 'hex')));
   select * into earlier from tessera_store.idempotency_keys i where i.key_digest = attempt.key_digest;
   if found and (earlier.target_digest <> attempt.target_digest
     or earlier.body_digest <> tessera_core.body_digest(ctx, attempt, earlier.result)) then
     perform tessera_core.fail('idempotency_key_reused', 'idempotency_key');
   end if;
   return earlier.result;
-exception when lock_not_available then
-  perform tessera_core.fail('busy');
-  return null;
 end;
 $$;
 
