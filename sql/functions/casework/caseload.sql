@@ -92,8 +92,9 @@ begin
     coalesce(caseload_diff.from_month,
       tessera_core.month_label(greatest(last_month - 119, tessera_core.month_of(tessera_core.first_day())))),
     tessera_core.month_label(last_month), caseload_diff.method);
-  return tessera_core.diff_asked(period, earlier, later) || tessera_core.page(tessera_core.caseload_items(
-    ctx, period, earlier, later, coalesce(caseload_diff.after, tessera_core.no_id()), size + 1), size, 'household_id')::jsonb;
+  return tessera_core.diff_asked(period, earlier, later) || tessera_core.page(
+    tessera_core.caseload_items(ctx, period, earlier, later, coalesce(after, tessera_core.no_id()), size + 1),
+    size, 'household_id')::jsonb;
 end;
 $$;
 

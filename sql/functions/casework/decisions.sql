@@ -121,7 +121,8 @@ set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('decide');
-  attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx, idempotency_key, jsonb_build_array('accept', proposal_id),
+  attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx, idempotency_key,
+    jsonb_build_array('accept', proposal_id),
     jsonb_build_array(value, valid_from, valid_to, source, verified, reason, note, evidence_ref, expected_version));
   made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
 begin
@@ -150,8 +151,8 @@ declare
   made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
 begin
   if made is null then
-    made := tessera_core.decide(ctx, tessera_core.answer_write(
-      ctx, tessera_core.proposed_change(proposal_id), 'reject', tessera_core.required(reason, 'reason'), note), attempt);
+    made := tessera_core.decide(ctx, tessera_core.answer_write(ctx, tessera_core.proposed_change(proposal_id),
+      'reject', tessera_core.required(reason, 'reason'), note), attempt);
   end if;
   return jsonb_build_object('proposal_id', proposal_id, 'fact_id', (made[1]).fact_id, 'change_id', (made[1]).id,
     'reason', (made[1]).reason, 'recorded_at', tessera_core.instant((made[1]).recorded_at));

@@ -37,7 +37,8 @@ create or replace function tessera_core.differing_entries(
 ) returns table (month integer, entry_then tessera_core.entry, entry_now tessera_core.entry)
 language sql stable
 as $$
-  select month, entries_then[min(e.place) filter (where not e.is_now)], entries_now[min(e.place) filter (where e.is_now)]
+  select month, entries_then[min(e.place) filter (where not e.is_now)],
+    entries_now[min(e.place) filter (where e.is_now)]
   from (
     select false as is_now, e.ordinality::integer as place, e.* from unnest(entries_then) with ordinality e
     union all
@@ -84,11 +85,12 @@ create or replace function tessera_core.differences(
 language sql stable
 as $$
   select d.month, either.kind, either.person_id, (either.tile).fact_id,
-    case when (d.entry_then).kind is null and either.kind <> 'household_member' then 0.00 else (d.entry_then).amount end,
-    case when (d.entry_now).kind is null and either.kind <> 'household_member' then 0.00 else (d.entry_now).amount end,
+    case when (d.entry_then).kind is null then absent.amount else (d.entry_then).amount end,
+    case when (d.entry_now).kind is null then absent.amount else (d.entry_now).amount end,
     d.entry_then, d.entry_now
   from (select * from tessera_core.differing_entries(differences.entries_then, differences.entries_now) offset 0) d
   cross join unnest(array[coalesce(d.entry_now, d.entry_then)]) either
+  cross join lateral (select case when either.kind <> 'household_member' then 0.00 end) absent (amount)
 $$;
 
 create or replace function tessera_core.explained_differences(

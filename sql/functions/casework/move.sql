@@ -30,7 +30,7 @@ language plpgsql
 as $$
 begin
   if joining.household_id = tessera_core.required(from_household_id, 'from_household_id') then
-    perform tessera_core.fail('invalid_field', 'to_household_id', hint => 'Name another household than the one they leave.');
+    perform tessera_core.fail('invalid_field', 'to_household_id', hint => 'It is the household that they leave.');
   elsif joining.author_type <> 'worker' then
     -- One half would take effect and the other be only proposed.
     perform tessera_core.fail('forbidden', 'move a person without a worker', hint => 'Name the worker as the author.');

@@ -34,33 +34,37 @@ as $$
   where f.household_id is null or f.household_id = facts_of_case.household_id
 $$;
 
--- Only one branch runs, so that a person or household is reached by key however long the queue is.
-create or replace function tessera_core.pending_for(person_id uuid, household_id uuid, after uuid)
-returns setof tessera_store.pending_proposals
+create or replace function tessera_core.pending_like(
+  kind tessera_store.kind, source text, author_type text, recorded_before timestamptz
+) returns setof tessera_store.pending_proposals
 language sql stable
 as $$
-  (
-    select p.*
-    from tessera_store.pending_proposals p
-    where pending_for.person_id is null and pending_for.household_id is null and p.change_id > pending_for.after
-    order by p.change_id
-  )
-  union all
-  (
-    select p.*
-    from (
-      select f.id from tessera_store.facts f
-      where f.person_id = pending_for.person_id and pending_for.household_id is null
-      union all
-      select f.id from tessera_core.facts_of_case(pending_for.household_id) f
-      where f.person_id = coalesce(pending_for.person_id, f.person_id)
-    ) f
-    cross join lateral (select * from tessera_store.pending_proposals p where p.fact_id = f.id offset 0) p
-    where p.change_id > pending_for.after
-    order by p.change_id
-  )
+  select p.*
+  from tessera_store.pending_proposals p
+  where (pending_like.kind is null
+      or pending_like.kind = (select f.kind from tessera_store.facts f where f.id = p.fact_id))
+    and (
+      select (pending_like.source is null or c.source = pending_like.source)
+        and (pending_like.author_type is null or c.author_type::text = pending_like.author_type)
+        and (recorded_before is null or c.recorded_at < recorded_before)
+      from tessera_store.changes c
+      where c.id = p.change_id)
 $$;
 
+-- The facts of a person, of a household, or of that person in that household.
+create or replace function tessera_core.facts_in_scope(person_id uuid, household_id uuid) returns table (id uuid)
+language sql stable
+as $$
+  select f.id
+  from tessera_store.facts f
+  where f.person_id = facts_in_scope.person_id and facts_in_scope.household_id is null
+  union all
+  select f.id
+  from tessera_core.facts_of_case(facts_in_scope.household_id) f
+  where f.person_id = coalesce(facts_in_scope.person_id, f.person_id)
+$$;
+
+-- One branch runs: the head of the whole queue, or what hangs on a few facts. Neither reads the rest.
 create or replace function tessera_core.queue(
   ctx tessera_core.context, person_id uuid, household_id uuid, kind text, source text, author_type text,
   min_age_days integer, after uuid, most integer
@@ -69,7 +73,8 @@ language plpgsql stable
 as $$
 declare
   wanted constant tessera_store.kind := tessera_core.valid_kind(queue.kind);
-  today constant date := tessera_core.today(ctx.time_zone);
+  old_enough constant timestamptz :=
+    (tessera_core.today(ctx.time_zone) + 1 - min_age_days)::timestamp at time zone ctx.time_zone;
 begin
   if queue.author_type not in ('worker', 'applicant', 'system') then
     perform tessera_core.fail('invalid_field', 'author_type', hint => 'Give worker, applicant or system.');
@@ -80,15 +85,25 @@ begin
   return query
     select proposal.*
     from (
-      select p.*
-      from tessera_core.pending_for(queue.person_id, queue.household_id, coalesce(after, tessera_core.no_id())) p
-      join tessera_store.changes c on c.id = p.change_id
-      where (wanted is null or wanted = (select f.kind from tessera_store.facts f where f.id = p.fact_id))
-        and (queue.source is null or c.source = queue.source)
-        and (queue.author_type is null or c.author_type::text = queue.author_type)
-        and (min_age_days is null or today - tessera_core.day_of(c.recorded_at, ctx.time_zone) >= min_age_days)
-      order by p.change_id
-      limit most
+      (
+        select p.*
+        from tessera_core.pending_like(wanted, queue.source, queue.author_type, old_enough) p
+        where queue.person_id is null and queue.household_id is null
+          and p.change_id > coalesce(after, tessera_core.no_id())
+        order by p.change_id
+        limit most
+      ) union all (
+        select p.*
+        from tessera_core.facts_in_scope(queue.person_id, queue.household_id) f
+        cross join lateral (
+          select * from tessera_core.pending_like(wanted, queue.source, queue.author_type, old_enough) p
+          where p.fact_id = f.id
+          offset 0
+        ) p
+        where p.change_id > coalesce(after, tessera_core.no_id())
+        order by p.change_id
+        limit most
+      )
     ) page, tessera_core.proposal(ctx, page.change_id, page.fact_id, tessera_core.latest()) proposal
     order by page.change_id;
 end;

@@ -32,7 +32,8 @@ begin
     from (
       select m.*
       from tessera_core.matches('person', terms, hash_key) m
-      where before is null or m.id < before
+      where before is null or (select p.created_at from tessera_store.persons p where p.id = m.id)
+        < (select p.created_at from tessera_store.persons p where p.id = before)
       order by cardinality(m.matched_on) desc, m.id
       limit 1000
     ) m, tessera_core.person(ctx, m.id, day, tessera_core.latest()) p

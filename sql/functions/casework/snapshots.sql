@@ -101,7 +101,8 @@ begin
   values (tessera_core.id_at(micros), pin.household_id, pin.as_of, known, tessera_core.moment(micros), ctx.sub,
     tessera_core.snapshot_digest(pin.household_id, pin.as_of, known))
   returning s.id into snapshot_id;
-  perform tessera_core.log_access(ctx, 'snapshot', 'household', household_id, jsonb_build_object('snapshot_id', snapshot_id));
+  perform tessera_core.log_access(
+    ctx, 'snapshot', 'household', household_id, jsonb_build_object('snapshot_id', snapshot_id));
   return snapshot_id;
 end;
 $$;
@@ -164,7 +165,8 @@ begin
 end;
 $$;
 
-comment on function tessera.list_snapshots is 'One page of the snapshots of a household, oldest first, without content.';
+comment on function tessera.list_snapshots is
+  'One page of the snapshots of a household, oldest first, without content.';
 
 create or replace function tessera.snapshot_changes(
   snapshot_id uuid, page_size integer default null, after uuid default null
@@ -182,7 +184,8 @@ begin
   return tessera_core.page(array(
     with members as materialized (
       select m.person_id
-      from unnest(array[pinned.known_at, tessera_core.latest()]) known, tessera_core.member_days(pinned.household_id, known) m
+      from unnest(array[pinned.known_at, tessera_core.latest()]) known
+      cross join tessera_core.member_days(pinned.household_id, known) m
       where m.days @> pinned.as_of
     )
     select (tessera_core.change_summary(f, c)::jsonb || jsonb_build_object('affects_snapshot',

@@ -67,7 +67,9 @@ as $$
     to_json(array(
       select tessera_core.instant(c.recorded_at)
       from (
-        select f.id from shown f union select f.id from tessera_store.facts f where f.household_id = timelines.household_id
+        select f.id from shown f
+        union
+        select f.id from tessera_store.facts f where f.household_id = timelines.household_id
       ) f
       join tessera_store.changes c on c.fact_id = f.id
       where c.recorded_at <= known and (with_proposals or (c.status <> 'proposed' and c.action <> 'reject'))

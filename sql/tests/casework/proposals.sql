@@ -1,5 +1,5 @@
 begin;
-select plan(24);
+select plan(25);
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.wage('Ada', '100.00', '2026-01-01') ->> 'version_id' as accepted \gset
 select story.person('Ben');
@@ -76,5 +76,13 @@ select story.act_as('worker');
 select is(story.error(format('select tessera.accept_proposal(%L)', :'twice')), 'membership_overlap person_id',
   'accepting obeys the rules of any claim');
 select is((select id from tessera.proposals()), :'twice', 'and a refusal leaves the proposal pending');
+
+create or replace function tessera_core.clock() returns timestamptz
+language sql
+as $$
+  select max(c.recorded_at) + interval '1080 hours' from tessera_store.changes c
+$$;
+select results_eq($$select least_age, age_days from unnest('{45,46}'::integer[]) least_age,
+  tessera.proposals(min_age_days => least_age)$$, 'values (45, 45)', 'it ages by the day');
 select * from finish();
 rollback;

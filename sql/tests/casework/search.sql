@@ -40,7 +40,7 @@ select tessera.create_household('Peña', 'CASE-7');
 select is(tessera.search_households('case 7') #>> '{items,0,name}', 'Peña', 'a household is found by its external id');
 select story.household('Home');
 select story.act_as('applicant', household => 'Home');
-select ok(not tessera.create_person('José', 'de la Peña', '1980-02-29') ? 'likely_duplicates', 'an applicant never is');
+select ok(not tessera.create_person('José', 'de la Peña', '1980-02-29') ? 'likely_duplicates', 'an applicant is told of no duplicate');
 select is(story.error($$select tessera.search_persons(ssn => '900112222')$$), 'forbidden read', 'and cannot search');
 select * from finish();
 rollback;
