@@ -1,5 +1,5 @@
 begin;
-select plan(14);
+select plan(15);
 select story.act_as('worker', 'ann');
 select story.wage('Ada', '100.00', '2026-01-01', '2026-05-01') ->> 'version_id' as first \gset
 select story.wage('Ada', '150.00', '2026-07-01');
@@ -41,5 +41,7 @@ select tessera.close(story.fact('Ada in Home'), '2026-03-01') ->> 'version_id' a
 select story.joins('Ada', 'Home', '2026-06-01');
 select is(story.error(format('select tessera.undo(%L)', :'departure')), 'membership_overlap person_id',
   'an undo never puts a person in a household twice');
+select set_config('tessera.caller', '', true);
+select is(story.verdict(), 'ok', 'the versions that were put back verify');
 select * from finish();
 rollback;
