@@ -29,6 +29,7 @@ comment on column tessera_store.imported_rows.subject_hash is
 create unlogged table tessera_store.open_imports (
   kind tessera_store.kind not null,
   origin text not null,
+  dry_run boolean not null,
   reviewed boolean not null default false,
   loading boolean not null default false,
   counts jsonb not null default '{}'
@@ -53,13 +54,14 @@ create unlogged table tessera_store.staged_rows (
   household_id uuid,
   change_id uuid,
   outcome text check (outcome in ('added', 'changed', 'adopted', 'unchanged')),
-  released daterange,
+  released datemultirange,
   new_fact_hash bytea,
   external_hash bytea,
   problem jsonb
 );
 create index staged_rows_in_order on tessera_store.staged_rows (line);
 create index staged_new_facts on tessera_store.staged_rows (new_fact_hash) where new_fact_hash is not null;
+create index staged_releases on tessera_store.staged_rows (fact_id) where released is not null;
 comment on table tessera_store.staged_rows is 'Ids and dates only: what is needed to check rows against each other.';
 comment on column tessera_store.staged_rows.change_id is 'The change that holds the value of the row already.';
 comment on column tessera_store.staged_rows.outcome is 'An adopted row is new to imports, but not to the store.';

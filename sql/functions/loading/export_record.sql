@@ -1,0 +1,53 @@
+create or replace function tessera.export_record(person_id uuid, known_at timestamptz default null) returns jsonb
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ctx constant tessera_core.context := tessera_core.enter('export');
+  day constant date := tessera_core.today(ctx.time_zone);
+  known constant timestamptz := tessera_core.settle(
+    coalesce(export_record.known_at, tessera_core.latest()), array[export_record.person_id]);
+begin
+  perform tessera_core.require_person(export_record.person_id, known);
+  perform tessera_core.log_access(ctx, 'export', 'person', export_record.person_id,
+    jsonb_build_object('known_at', tessera_core.instant(known)));
+  return jsonb_build_object(
+    'known_at', tessera_core.instant(known),
+    'person', (
+      select tessera_core.exported_identity(ctx, p, known, 'full')
+      from tessera_core.person(ctx, export_record.person_id, day, known) p),
+    'facts', array(
+      select tessera_core.whole_fact(ctx, f, known)
+      from tessera_store.facts f
+      where f.person_id = export_record.person_id
+        and (select min(c.recorded_at) from tessera_store.changes c where c.fact_id = f.id) <= known
+      order by f.kind, f.id));
+end;
+$$;
+
+comment on function tessera.export_record is
+  'All that the store holds on one person, for an access request: their details, memberships and facts over '
+  'all dates, and every change to each, with proposals and what was superseded.';
+
+create or replace function tessera_core.whole_fact(ctx tessera_core.context, fact tessera_store.facts, known timestamptz)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+  return jsonb_build_object(
+    'kind', fact.kind, 'fact_id', fact.id, 'household_id', fact.household_id,
+    'versions', array(
+      select version
+      from tessera_core.tiles(fact.id, known) tile, tessera_core.version(ctx, fact.kind, tile) version
+      order by tile.valid_from),
+    'changes', array(
+      select jsonb_build_object(
+        'event_type', tessera_core.event_type(fact.kind, o.change),
+        'valid_from', c.valid_from, 'valid_to', c.valid_to, 'value', o.content -> 'value',
+        'redacted', k.data_key is null, 'provenance', tessera_core.provenance(o.change, o.content, false))
+      from tessera_core.data_key(ctx.master_keys, fact.id) k
+      join tessera_store.changes c on c.fact_id = fact.id and c.recorded_at <= known
+      cross join tessera_core.opened(c.id, k.data_key) o
+      order by c.recorded_at));
+end;
+$$;

@@ -1,0 +1,166 @@
+-- What an import makes of a row that states a fact.
+
+create or replace function tessera_core.planned_fact(
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+) returns tessera_core.planned_row
+language plpgsql
+as $$
+declare
+  w constant tessera_core.write := tessera_core.imported_claim(ctx, job, given, hash_key);
+  own constant record := tessera_core.named_record(job.kind, given.fact_id, given.external_id, hash_key, 'external_id');
+  s tessera_store.staged_rows;
+begin
+  s.line := given.line;
+  s.valid_from := w.valid_from;
+  s.valid_to := w.valid_to;
+  s.person_id := w.person_id;
+  s.household_id := w.household_id;
+  s.external_hash := own.hash;
+  s.fact_id := own.id;
+  s.outcome := 'added';
+  if own.id is null and own.hash is null then
+    s.fact_id := tessera_core.fact_like(ctx, w);
+  end if;
+  if s.fact_id is not null then
+    return tessera_core.compared_with_store(ctx, s, w, by_id => given.fact_id is not null);
+  end if;
+  s.fact_id := w.fact_id;
+  s.new_fact_hash := coalesce(own.hash, tessera_core.keyed_hash(
+    concat(w.person_id, w.household_id, tessera_core.natural_key(w.content -> 'value')), tessera_core.staging_key()));
+  return (s, w);
+end;
+$$;
+
+create or replace function tessera_core.imported_claim(
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+) returns tessera_core.write
+language plpgsql
+as $$
+declare
+  w tessera_core.write;
+begin
+  given.person_id := tessera_core.named_subject(
+    'person', given.person_id, given.person_external_id, hash_key, 'person_external_id');
+  if job.kind = 'household_member' then
+    given.household_id := tessera_core.named_subject(
+      'household', given.household_id, given.household_external_id, hash_key, 'household_external_id');
+  end if;
+  if given.for_person_external_id is not null then
+    given.value := given.value || jsonb_build_object('for_person_id', tessera_core.named_subject('person',
+      tessera_core.as_id(given.value -> 'for_person_id', 'value.for_person_id'), given.for_person_external_id,
+      hash_key, 'for_person_external_id'));
+  end if;
+  w := tessera_core.claim_write(ctx, job.kind::text, given.valid_from, given.value, coalesce(given.source, 'conversion'),
+    given.person_id, given.household_id, valid_to => given.valid_to, reason => given.reason,
+    reported_on => given.reported_on, note => given.note, evidence_ref => given.evidence_ref);
+  if given.reconstructed_at is not null and job.origin <> 'import' then
+    w.reconstructed_at := least(greatest(given.reconstructed_at, '1850-01-01 00:00Z'), tessera_core.clock());
+  end if;
+  return tessera_core.as_imported(w, job, given.line);
+end;
+$$;
+
+create or replace function tessera_core.as_imported(w tessera_core.write, job tessera_store.open_imports, line integer)
+returns tessera_core.write
+language plpgsql immutable
+as $$
+begin
+  w.item := line;
+  w.origin := job.origin;
+  w.status := 'accepted_unverified';
+  w.yields := not tessera_core.is_identity(w.kind);
+  return w;
+end;
+$$;
+
+-- For a row whose fact has an id already, though perhaps only in the file.
+create or replace function tessera_core.compared_with_store(
+  ctx tessera_core.context, s tessera_store.staged_rows, w tessera_core.write, by_id boolean
+) returns tessera_core.planned_row
+language plpgsql stable
+as $$
+declare
+  fact record;
+  last record;
+begin
+  select f.kind, f.person_id, f.household_id, k.data_key into fact
+  from tessera_store.facts f, tessera_core.data_key(ctx.master_keys, f.id) k
+  where f.id = s.fact_id;
+  if not found then
+    return (s, w);
+  elsif (fact.kind, fact.person_id, fact.household_id) is distinct from (w.kind, w.person_id, w.household_id) then
+    perform tessera_core.fail('ids_disagree', case when by_id then 'fact_id' else 'external_id' end);
+  elsif fact.data_key is null then
+    perform tessera_core.fail('row_erased', 'the row');
+  end if;
+  select i.change_id, i.valid_to, tessera_core.same_value(o.content -> 'value', w.content -> 'value') as same_value
+  into last
+  from tessera_store.imported_rows i, tessera_core.opened(i.change_id, fact.data_key) o
+  where i.fact_id = s.fact_id and i.valid_from = s.valid_from;
+  if last.same_value and last.valid_to is not distinct from s.valid_to then
+    s.outcome := 'unchanged';
+    return (s, null::tessera_core.write);
+  elsif by_id or last.change_id is null then
+    s.change_id := tessera_core.change_stating(s, w.content -> 'value', fact.data_key);
+    if s.change_id is not null then
+      s.outcome := case when last.change_id is null then 'adopted' else 'unchanged' end;
+      return (s, null::tessera_core.write);
+    end if;
+  end if;
+  return tessera_core.changed_since(s, w, last.change_id, last.valid_to, last.same_value);
+end;
+$$;
+
+-- Only the difference is written, so a new end date leaves a correction of the amount standing.
+create or replace function tessera_core.changed_since(
+  s tessera_store.staged_rows, w tessera_core.write, last_change uuid, last_end date, same_value boolean
+) returns tessera_core.planned_row
+language plpgsql immutable
+as $$
+begin
+  s.outcome := 'changed';
+  if last_change is not null and s.valid_to < coalesce(last_end, 'infinity') then
+    s.released := datemultirange(daterange(s.valid_to, last_end));
+    if same_value then
+      s.change_id := last_change;
+      return (s, null::tessera_core.write);
+    end if;
+  elsif same_value then
+    w.valid_from := last_end;
+  end if;
+  return (s, w);
+end;
+$$;
+
+-- The change behind a version that says just what the row says, as a row of an export does.
+-- One that was since corrected by hand counts too: the row is then old news.
+create or replace function tessera_core.change_stating(s tessera_store.staged_rows, value jsonb, data_key text)
+returns uuid
+language plpgsql stable
+as $$
+begin
+  return (
+    select v.stated_by
+    from tessera_store.fact_versions v, tessera_core.opened(v.stated_by, change_stating.data_key) o
+    where v.fact_id = s.fact_id and v.valid_from = s.valid_from and v.valid_to is not distinct from s.valid_to
+      and tessera_core.same_value(o.content -> 'value', change_stating.value)
+      and (select c.origin from tessera_store.changes c where c.fact_id = v.fact_id and c.recorded_at = v.superseded_at)
+        is distinct from 'import'
+    limit 1
+  );
+end;
+$$;
+
+-- A quantity is stored as it was given, and a cell cannot tell 40 from "40".
+create or replace function tessera_core.same_value(a jsonb, b jsonb) returns boolean
+language plpgsql immutable
+as $$
+declare
+  quantities constant text[] := '{hours_per_week,days_per_week,custody_share}'::text[];
+begin
+  if a = b or a - quantities <> b - quantities then
+    return a = b;
+  end if;
+  return (select bool_and((a ->> q)::numeric is not distinct from (b ->> q)::numeric) from unnest(quantities) q);
+end;
+$$;
