@@ -1,4 +1,4 @@
--- The fields of each kind of value, with how a cell spells them. Import and export both go by this.
+-- The fields of each kind of value, and how a cell of a file spells each.
 create or replace function tessera_core.value_fields(kind tessera_store.kind) returns jsonb
 language sql immutable
 as $$

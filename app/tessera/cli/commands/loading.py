@@ -1,0 +1,105 @@
+"""`tessera batch`, `tessera export` and `tessera backfill`."""
+
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tessera.cli.declare import Request, RouteCommand, option, query
+from tessera.cli.display import table
+from tessera.cli.flags import KNOWN_AT, WHEN
+from tessera.failure import Failure
+from tessera.output import private_file
+from tessera.problems import Problem
+from tessera.settings import load_settings
+
+if TYPE_CHECKING:
+    from tessera.cli.client import Client
+
+
+def _read_items(request: Request) -> None:
+    try:
+        given = json.loads(request.options["file"].read())
+    except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Failure(f"The file is not JSON{where}. Give a list of claims and closes.") from None
+    request.body = {"items": given} if isinstance(given, list) else given
+
+
+class _Batch(RouteCommand):
+    def _naming_the_flag(self, refusal: Problem) -> Problem:
+        faults = [f"item {fault['index']}: {fault['message']}" for fault in refusal.members.get("errors", ())]
+        return Problem(refusal.code, refusal.status, "\n".join(faults) or refusal.detail, refusal.hint)
+
+
+class _Download(RouteCommand):
+    def _send(self, client: "Client", request: Request) -> None:
+        path = request.options.get("output")
+        with (
+            private_file(path) if path else nullcontext(sys.stdout.buffer) as file,
+            client.open(request.method, request.path, request.query) as response,
+        ):
+            file.writelines(client.chunks(response))
+
+
+_OUTPUT = option(
+    "--output",
+    "Write to this file, whole or not at all, and for its owner only.",
+    type=click.Path(dir_okay=False, path_type=Path),
+)
+
+
+@click.command()
+@click.option("--table", default="household_members", show_default=True, help="The legacy table or view.")
+@click.option("--dry-run", is_flag=True, help="Check and count, but load nothing.")
+def backfill(table: str, dry_run: bool) -> None:
+    """Turn a frozen household_members table, in the store's database, into memberships.
+
+    It loads everything or nothing, never changes the table, and is safe to run again.
+    """
+    from tessera.database.calls import Database
+
+    with Database(load_settings()) as database:
+        counts = database.call("backfill_household_member_versions_v1", legacy=table, dry_run=dry_run)
+    click.echo(
+        f"{'Would insert' if dry_run else 'Inserted'} {counts['inserted']:,} memberships. "
+        f"Skipped {counts['skipped_loaded']:,} already loaded, {counts['skipped_empty']:,} with an empty "
+        f"window and {counts['skipped_erased']:,} erased."
+    )
+
+
+commands = [
+    backfill,
+    _Batch(
+        "batch",
+        "POST /v1/claims/batch",
+        "Make the claims and closes in a JSON file (- for standard input), all or nothing.",
+        option("FILE", type=click.File("rb")),
+        prepare=_read_items,
+        show=table(fact="fact_id", version="version_id", status="claim_status"),
+    ),
+    _Download(
+        "export",
+        "GET /v1/export/persons",
+        "Write every person with their facts, from one snapshot.",
+        WHEN,
+        query("--format", "Default: jsonl.", type=click.Choice(["jsonl", "csv"])),
+        query(
+            "--identity",
+            "full adds whole SSNs; none leaves out identity, streets and free text. Default: standard.",
+            type=click.Choice(["standard", "full", "none"]),
+        ),
+        query("--kind", "For CSV: only the rows of this kind, such as person or income."),
+        _OUTPUT,
+    ),
+    _Download(
+        "person export",
+        "GET /v1/export/persons/{person_id}",
+        "Write a person's whole record as JSON, for an access request.",
+        KNOWN_AT,
+        _OUTPUT,
+    ),
+]

@@ -1,0 +1,114 @@
+"""Batches and exports."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from msgspec import Meta
+
+from tessera.http.structs.common import Instant, KnownAt, Provenance, Shape, When
+from tessera.http.structs.facts import AnyValue, Version
+from tessera.http.structs.people import Person
+
+# Left open, so that the store can list what is wrong with every item and not only the first.
+BatchItem = Annotated[
+    dict[str, Any],
+    Meta(
+        description="A claim, with its `kind` and its `person_id` or `fact_id` (and `household_id` for a new "
+        'membership); or `"action": "close"` with `fact_id`, `close_date` and `until`.'
+    ),
+]
+Kind = Literal["person", "household", "household_member", "income", "asset", "expense", "address"]
+
+
+class Batch(Shape):
+    """Up to 1,000 claims and closes."""
+
+    items: list[BatchItem]
+
+
+class BatchOutcome(Shape):
+    """A close that met nothing has only its `fact_id`. A proposal's id is its `version_id`."""
+
+    fact_id: UUID
+    version_id: UUID | None
+    claim_status: str | None
+    recorded_at: Instant | None
+
+
+class BatchRecorded(Shape):
+    """One outcome for each item, in the same order."""
+
+    items: list[BatchOutcome]
+
+
+class ExportQuery(When):
+    format: Literal["jsonl", "csv"] = "jsonl"
+    identity: Annotated[
+        Literal["standard", "full", "none"],
+        Meta(description="`full` adds whole SSNs. `none` leaves out identity, streets and free text."),
+    ] = "standard"
+    kind: Annotated[Kind, Meta(description="For CSV: only the rows of this kind.")] | None = None
+
+
+class ExportedMembership(Version[AnyValue], kw_only=True):
+    household_id: UUID
+
+
+class ExportedPerson(Shape, kw_only=True):
+    """One line of an export."""
+
+    id: UUID
+    active: bool
+    redacted: bool
+    first_name: str | None = None
+    last_name: str | None = None
+    date_of_birth: date | None = None
+    ssn: str | None = None
+    ssn_last4: str | None = None
+    external_id: str | None = None
+    origin: str | None
+    household_id: UUID | None
+    household_ids: list[UUID]
+    memberships: list[ExportedMembership]
+    income: list[Version[AnyValue]]
+    assets: list[Version[AnyValue]]
+    expenses: list[Version[AnyValue]]
+    addresses: list[Version[AnyValue]]
+    as_of: date
+    known_at: Instant
+
+
+class RecordQuery(Shape):
+    known_at: KnownAt | None = None
+
+
+class RecordedChange(Shape):
+    event_type: str
+    valid_from: date | None
+    valid_to: date | None
+    value: AnyValue | None
+    redacted: bool
+    provenance: Provenance
+
+
+class WholeFact(Shape):
+    """A fact over all dates, and every change that led there."""
+
+    kind: str
+    fact_id: UUID
+    household_id: UUID | None
+    versions: list[Version[AnyValue]]
+    changes: list[RecordedChange]
+
+
+class IdentifiedPerson(Person, kw_only=True):
+    ssn: str | None
+
+
+class WholeRecord(Shape):
+    """All that the store holds on a person."""
+
+    person: IdentifiedPerson
+    facts: list[WholeFact]
+    known_at: Instant

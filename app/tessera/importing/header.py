@@ -1,0 +1,165 @@
+"""Finding a file's header, and what each column under it holds."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from tessera.exporting import CSV_COLUMNS
+from tessera.failure import Failure
+from tessera.importing.options import Options, Renames, squashed
+from tessera.importing.tables import Rows, Table, UnclosedQuote
+
+REJECT_COLUMNS = ("line", "column", "cause")
+_MOST_LINES_ABOVE = 100
+_OF_EVERY_ROW = {"external_id": "external_id", "fact_id": "id", "kind": "kind", "redacted": "boolean"}
+_OF_A_FACT = {
+    "person_external_id": "external_id",
+    "person_id": "id",
+    "valid_from": "date",
+    "valid_to": "end",
+    "source": "code",
+    "reason": "code",
+    "reported_on": "date",
+    "note": "text",
+    "evidence_ref": "text",
+}
+_OF_KIND = {
+    "household_member": {"household_external_id": "external_id", "household_id": "id"},
+    "expense": {"for_person_external_id": "external_id"},
+}
+# Files of every kind may have these, though not every kind has a use for them.
+_HARMLESS = ("person_external_id", "household_external_id", "household_id", "valid_from", "valid_to")
+
+
+class Column(NamedTuple):
+    place: int
+    title: str
+    field: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Header:
+    table: Table
+    line: int
+    titles: list[str]
+    columns: list[Column]
+    # Titles that are known, but mean nothing to this kind.
+    unused: list[str]
+
+    def rows(self) -> Rows:
+        """Those below the header, but for empty ones and the header's repeats on later pages."""
+        first = self.columns[0]
+        with closing(self.table.rows()) as rows:
+            for line, cells in rows:
+                if line <= self.line or not "".join(cells).strip(" \t\xa0\x1a\r\n"):
+                    continue
+                if cells[first.place : first.place + 1] != [first.title] or _titles(cells) != self.titles:
+                    yield line, cells
+
+    def title_of(self, field: str) -> str | None:
+        """The column that the store means by a field, which may be its other form."""
+        field = field.removeprefix("value.")
+        for form in (field, field.replace("_external_id", "_id"), field.replace("_id", "_external_id")):
+            for column in self.columns:
+                if column.field == form:
+                    return column.title
+        return None
+
+
+def known_columns(kind: str, value_fields: dict[str, str]) -> dict[str, tuple[str, str]]:
+    """Each title that a file of this kind may have, with its field and type."""
+    is_subject = kind in ("person", "household")
+    types = _OF_EVERY_ROW | ({} if is_subject else _OF_A_FACT) | _OF_KIND.get(kind, {}) | value_fields
+    known = {field: (field, type) for field, type in types.items()}
+    if is_subject:
+        known |= {f"{kind}_external_id": known["external_id"], f"{kind}_id": known["fact_id"]}
+    return {squashed(title): column for title, column in (known | {"id": known["fact_id"]}).items()}
+
+
+def find_header(
+    tables: list[Table], known: dict[str, tuple[str, str]], renames: Renames, options: Options
+) -> Header:
+    """The row with the most known titles, under whichever delimiter or on whichever sheet."""
+    if options.sheet is not None:
+        tables = [table for table in tables if squashed(table.sheet or "") == squashed(options.sheet)]
+    found = [best for table in tables if (best := _best_row(table, known, renames))]
+    if not found:
+        where = "No row" if tables else "--sheet names no sheet, so no row"
+        fields = ", ".join(dict.fromkeys(field for field, _ in known.values()))
+        raise Failure(f"{where} of {options.path.name} is a header. Its columns can be: {fields}. See --map.")
+    most = max(candidate.known for candidate in found)
+    best, *rivals = (candidate for candidate in found if candidate.known == most)
+    if rivals and best.table.sheet is not None:
+        sheets = ", ".join(str(candidate.table.sheet) for candidate in (best, *rivals))
+        raise Failure(f"Several sheets have these columns: {sheets}. Import each with --sheet.")
+    header = _header(best, known, renames)
+    _require_keys(header, options.kind)
+    return header
+
+
+class _Candidate(NamedTuple):
+    known: int
+    table: Table
+    line: int
+    titles: list[str]
+
+
+def _titles(cells: list[str]) -> list[str]:
+    return [cell.strip(" \t\xa0\ufeff") for cell in cells]
+
+
+def _name(title: str, renames: Renames) -> str:
+    return squashed(renames.columns.get(squashed(title), title))
+
+
+def _best_row(table: Table, known: dict[str, tuple[str, str]], renames: Renames) -> _Candidate | None:
+    best = None
+    for line, cells in _top_rows(table):
+        count = len({_name(cell, renames) for cell in cells} & known.keys())
+        if count > (best.known if best else 0):
+            best = _Candidate(count, table, line, _titles(cells))
+    return best
+
+
+def _top_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+    with closing(table.rows()) as rows:
+        try:
+            yield from islice(rows, _MOST_LINES_ABOVE)
+        except UnclosedQuote:
+            # Perhaps only under this delimiter. If not, reading the rows will say so.
+            return
+
+
+def _header(found: _Candidate, known: dict[str, tuple[str, str]], renames: Renames) -> Header:
+    names = [_name(title, renames) for title in found.titles]
+    passed_over = {"", *REJECT_COLUMNS, *(map(squashed, CSV_COLUMNS) if "kind" in names else ())}
+    columns, unused, unknown = [], [], []
+    for place, (title, name) in enumerate(zip(found.titles, names, strict=True)):
+        if name in known:
+            columns.append(Column(place, title, *known[name]))
+        elif name not in passed_over:
+            (unused if name in map(squashed, _HARMLESS) else unknown).append(title)
+    if unknown:
+        raise Failure(
+            f"Line {found.line} has columns that are not known: {', '.join(unknown)}.\n"
+            f"Hint: Rename one with --map '{unknown[0]}=FIELD', or leave it out with --map '{unknown[0]}='."
+        )
+    for name, count in Counter(names).items():
+        if count > 1 and name in known:
+            raise Failure(f"Line {found.line} has {count} columns for {known[name][0]}. Keep one.")
+    return Header(found.table, found.line, found.titles, columns, unused)
+
+
+def _require_keys(header: Header, kind: str) -> None:
+    needs = [("person_external_id", "person_id"), ("valid_from",)]
+    if kind in ("person", "household"):
+        needs = [("external_id", "fact_id")]
+    elif kind == "household_member":
+        needs.append(("household_external_id", "household_id"))
+    for fields in needs:
+        if not any(column.field in fields for column in header.columns):
+            raise Failure(f"The header at line {header.line} has no {fields[0]}. Check --kind, or see --map.")

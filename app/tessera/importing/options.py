@@ -1,0 +1,66 @@
+"""What the operator has said about a file."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tessera.failure import Failure
+
+_SPELLINGS = {
+    "person": ("persons", "people"),
+    "household": ("households",),
+    "household_member": ("householdmembers", "member", "members", "membership", "memberships"),
+    "income": ("incomes",),
+    "asset": ("assets",),
+    "expense": ("expenses",),
+    "address": ("addresses",),
+}
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def squashed(name: str) -> str:
+    """A header or code without its case, spaces and punctuation."""
+    return _NOT_ALPHANUMERIC.sub("", name).casefold() or name.strip()
+
+
+KINDS = {squashed(name): kind for kind, others in _SPELLINGS.items() for name in (kind, *others)}
+
+
+@dataclass(frozen=True)
+class Renames:
+    """Keys are squashed. A column that is renamed to nothing is left out."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+def renames_of(rules: Iterable[str], vocabularies: Iterable[str]) -> Renames:
+    """Each rule is COLUMN=FIELD, COLUMN= or FIELD:CODE=CODE."""
+    renames = Renames()
+    coded = {squashed(name): name for name in vocabularies}
+    for rule in rules:
+        old, equals, new = rule.rpartition("=")
+        if not equals or not old.strip():
+            raise Failure("--map takes COLUMN=FIELD, COLUMN= or FIELD:CODE=CODE.", 2)
+        vocabulary, _, code = old.partition(":")
+        if code.strip() and squashed(vocabulary) in coded:
+            renames.codes.setdefault(coded[squashed(vocabulary)], {})[squashed(code)] = new.strip()
+        else:
+            renames.columns[squashed(old)] = new.strip()
+    return renames
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    path: Path
+    kind: str
+    end_dates: str | None = None
+    date_order: str | None = None
+    decimal_mark: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    rules: tuple[str, ...] = ()
+    source: str | None = None
+    dry_run: bool = False
+    rejects: Path | None = None

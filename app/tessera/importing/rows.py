@@ -1,0 +1,151 @@
+"""The rows under a header, in the form that tessera.stage_import takes."""
+
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Raw
+
+from tessera.failure import Failure
+from tessera.importing import cells
+from tessera.importing.cells import BadCell, Unusable
+from tessera.importing.conventions import Conventions
+from tessera.importing.header import Column, Header
+from tessera.importing.options import KINDS, Options, Renames, squashed
+from tessera.spreadsheet import unguard
+
+Reader = Callable[[str], Any]
+# How databases write an empty cell. In a column of text it may be someone's name.
+_NULLS = frozenset({"NULL", "null", "\\N"})
+# Dates and codes repeat, so each spelling is read once.
+_remembering = lru_cache(maxsize=20_000)
+
+
+class RowReader:
+    """`terms` is the reply of tessera.begin_import."""
+
+    def __init__(self, header: Header, terms: dict[str, Any], renames: Renames, options: Options) -> None:
+        self.skipped = 0
+        self._header, self._terms, self._renames, self._options = header, terms, renames, options
+        self._conventions = Conventions(options, header.table.delimiter, self._cells_of_type)
+        self._columns = [(c, self._reader_for(c), c.field in terms["fields"]) for c in header.columns]
+        # Empty titles at the end stand for no column.
+        self._width = max(place for place, title in enumerate(header.titles, 1) if title)
+        self._defaults = {"source": options.source} if options.source else {}
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for line, texts in self._header.rows():
+            row = self._row(line, texts)
+            # An export has every kind in one file, and a row with no value for what was redacted.
+            if row.pop("kind", self._options.kind) != self._options.kind or row.pop("redacted", False):
+                self.skipped += 1
+            else:
+                yield row
+
+    def _row(self, line: int, texts: list[str]) -> dict[str, Any]:
+        value: dict[str, Any] = {}
+        row = {"line": line, "value": value, **self._defaults}
+        missing = self._width - len(texts)
+        if missing > 0:
+            texts = texts + [""] * missing
+        elif missing and "".join(texts[missing:]).strip():
+            cause = "has more cells than the header. Put quotes around a cell that holds the delimiter"
+            return _rejected(line, None, cause)
+        for column, read, in_value in self._columns:
+            try:
+                if (cell := _read(texts[column.place], column, read)) is not None:
+                    (value if in_value else row)[column.field] = cell
+            except BadCell as fault:
+                row.setdefault("fault", (column, str(fault)))
+        if "fault" in row:
+            return _rejected(line, *row["fault"]) | {"kind": row.get("kind", self._options.kind)}
+        return row
+
+    def _reader_for(self, column: Column) -> Reader:
+        if column.type == "code":
+            return _remembering(self._code_reader(column.field))
+        readers: dict[str, Reader] = {
+            "text": unguard,
+            "external_id": lambda text: unguard(cells.read_external_id(text)),
+            "id": cells.read_id,
+            "ssn": cells.read_ssn,
+            "zip": cells.read_zip,
+            "boolean": cells.read_boolean,
+            "kind": _read_kind,
+            "date": _remembering(self._date),
+            "end": _remembering(self._end),
+            "money": lambda text: cells.read_number(text, self._conventions.decimal_mark),
+            "number": self._quantity,
+        }
+        return readers[column.type]
+
+    def _code_reader(self, vocabulary: str) -> Reader:
+        live = self._terms["codes"].get(vocabulary, {})
+        codes = {squashed(code): code for code in live}
+        renamed = self._renames.codes.get(vocabulary, {})
+
+        def read(text: str) -> str:
+            text = renamed.get(squashed(text), text)
+            return text if text in live else codes.get(squashed(text), text)
+
+        return read
+
+    def _date(self, text: str) -> date:
+        return cells.read_date(text, self._conventions.day_order)
+
+    def _end(self, text: str) -> date | None:
+        end = self._date(text)
+        if end == date.max:
+            return None
+        if self._options.end_dates is None:
+            raise Failure(
+                "This file has end dates. Say what they mean: --end-dates inclusive if each is the last day "
+                "that counts, or --end-dates exclusive if it is the first that does not, as in an export."
+            )
+        return end + timedelta(days=1) if self._options.end_dates == "inclusive" else end
+
+    def _quantity(self, text: str) -> Raw:
+        is_share = text.endswith("%")
+        number = Decimal(cells.read_number(text[:-1] if is_share else text, self._conventions.decimal_mark))
+        return Raw(format((number / 100 if is_share else number).normalize(), "f"))
+
+    def _cells_of_type(self, types: tuple[str, ...]) -> Iterator[tuple[int, str]]:
+        places = [column.place for column in self._header.columns if column.type in types]
+        for line, texts in self._header.rows():
+            yield from ((line, _trimmed(texts[place])) for place in places if place < len(texts))
+
+
+def _trimmed(text: str) -> str:
+    if type(text) is not str:
+        return text
+    text = text.strip()
+    # How a CSV tells Excel to keep leading zeros.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') and text[2:-1].isdigit() else text
+
+
+def _read(text: str, column: Column, read: Reader) -> Any:
+    if not text or not (text := _trimmed(text)) or (text in _NULLS and column.type != "text"):
+        return None
+    if isinstance(text, Unusable):
+        raise BadCell("holds a spreadsheet error")
+    if "\0" in text:
+        raise BadCell("holds a NUL character")
+    if len(text) > 500 and column.type != "text":
+        raise BadCell("is too long")
+    cell = read(text)
+    return str(cell) if isinstance(cell, cells.Exact) else cell
+
+
+def _read_kind(text: str) -> str:
+    try:
+        return KINDS[squashed(text)]
+    except KeyError:
+        raise BadCell("is no kind of record. If it is the type of the fact, rename it with --map") from None
+
+
+def _rejected(line: int, column: Column | None, cause: str) -> dict[str, Any]:
+    field = column.field if column else None
+    problem = {"code": "invalid_field", "field": field, "message": f"{field or 'the row'} {cause}"}
+    return {"line": line, "problem": problem}
