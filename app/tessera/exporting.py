@@ -12,7 +12,9 @@ Page = dict[str, Any]
 
 _FACT_LISTS = ("memberships", "income", "assets", "expenses", "addresses")
 _DETAILS = ("first_name", "last_name", "date_of_birth", "ssn", "ssn_last4", "name")
-_VALUES = (field for kind in (Membership, Income, Asset, Expense, Address) for field in kind.__struct_fields__)
+_VALUES = (
+    field for kind in (Membership, Income, Asset, Expense, Address) for field in kind.__struct_fields__
+)
 _PROVENANCE = ("source", "reason", "reported_on", "note", "evidence_ref", "status", "origin", "recorded_at")
 CSV_COLUMNS = (
     *("kind", "person_id", "person_external_id", "household_id", "household_external_id", "fact_id"),

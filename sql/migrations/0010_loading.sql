@@ -34,6 +34,7 @@ create unlogged table tessera_store.open_imports (
   loading boolean not null default false,
   counts jsonb not null default '{}'
 );
+comment on table tessera_store.open_imports is 'The import that this transaction has begun, and how far it is.';
 
 create unlogged table tessera_store.staged_chunks (
   first_line integer not null,

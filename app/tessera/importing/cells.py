@@ -96,7 +96,7 @@ def decimal_mark_shown_by(text: str) -> str | None:
 
 
 def read_number(text: str, decimal_mark: Callable[[str], str]) -> str:
-    """Plain decimal digits. `decimal_mark` is asked, with the separator at issue, when the cell cannot tell."""
+    """Plain digits. `decimal_mark` is asked, with the separator at issue, when the cell cannot tell."""
     if _PLAIN.fullmatch(text):
         return text
     sign, digits = _unsigned(text)

@@ -137,7 +137,9 @@ def _top_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
 def _header(found: _Candidate, known: dict[str, tuple[str, str]], renames: Renames) -> Header:
     names = [_name(title, renames) for title in found.titles]
     passed_over = {"", *REJECT_COLUMNS, *(map(squashed, CSV_COLUMNS) if "kind" in names else ())}
-    columns, unused, unknown = [], [], []
+    columns: list[Column] = []
+    unused: list[str] = []
+    unknown: list[str] = []
     for place, (title, name) in enumerate(zip(found.titles, names, strict=True)):
         if name in known:
             columns.append(Column(place, title, *known[name]))

@@ -53,7 +53,9 @@ def write_rejects(path: Path, rejects: Iterable[Reject], header: Header) -> None
     """Each row follows its cause as the file had it, so that once it is fixed this file can be imported."""
     kept = [place for place, title in enumerate(header.titles) if squashed(title) not in REJECT_COLUMNS]
     with private_file(path) as file, closing(header.rows()) as rows:
-        file.write(csv_text([(*REJECT_COLUMNS, *(header.titles[place] for place in kept))]).encode("utf-8-sig"))
+        file.write(
+            csv_text([(*REJECT_COLUMNS, *(header.titles[place] for place in kept))]).encode("utf-8-sig")
+        )
         for reject in rejects:
             cells = next((cells for line, cells in rows if line == reject.line), [])
             own = [cell for place, cell in enumerate(cells) if place in kept or place >= len(header.titles)]

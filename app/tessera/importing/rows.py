@@ -46,7 +46,7 @@ class RowReader:
 
     def _row(self, line: int, texts: list[str]) -> dict[str, Any]:
         value: dict[str, Any] = {}
-        row = {"line": line, "value": value, **self._defaults}
+        row: dict[str, Any] = {"line": line, "value": value, **self._defaults}
         missing = self._width - len(texts)
         if missing > 0:
             texts = texts + [""] * missing

@@ -66,7 +66,7 @@ def _explaining(options: Options) -> Iterator[None]:
             raise
         raise Failure(
             f"line {refusal.members['index']}: {refusal.detail}.\n"
-            "Hint: The store changed after the file was checked, and nothing was loaded. Run the import again."
+            "Hint: The store changed after the file was checked. Nothing was loaded: run it again."
         ) from None
 
 

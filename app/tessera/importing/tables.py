@@ -58,7 +58,9 @@ def _rows(path: Path, encoding: str, delimiter: str) -> Rows:
     try:
         with path.open(encoding=encoding, newline="") as file:
             # A quote that is never closed swallows the last line, which gives it away.
-            reader = csv.reader(chain(_lines(file), [_END_OF_FILE]), delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(
+                chain(_lines(file), [_END_OF_FILE]), delimiter=delimiter, skipinitialspace=True
+            )
             for cells in reader:
                 if cells == [_END_OF_FILE]:
                     return

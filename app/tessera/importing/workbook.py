@@ -51,7 +51,9 @@ def _refuse_bomb(path: Path) -> None:
     with ZipFile(path) as archive:
         parts = archive.infolist()
     if sum(part.file_size for part in parts) > max(_MOST_PACKING * path.stat().st_size, 4 * _MEBIBYTE):
-        raise Failure(f"{path.name} unpacks to over {_MOST_PACKING} times its size, as no real workbook does.")
+        raise Failure(
+            f"{path.name} unpacks to over {_MOST_PACKING} times its size, as no real workbook does."
+        )
     held = (part.file_size for part in parts if not part.filename.startswith(("xl/worksheets/", "xl/media/")))
     if sum(held) > _MOST_HELD:
         raise Failure(f"{path.name} has over {_MOST_HELD // _MEBIBYTE} MiB of shared text. Save it as CSV.")

@@ -31,7 +31,9 @@ select is_empty($$select caller, relation from callers, relations
 select is_empty($$select relation from relations where schema = 'tessera' and relkind <> 'v'$$,
   'the public schema stores nothing');
 
-select is_empty($$select routine from routines where schema = 'tessera' and not prosecdef$$,
+select is_empty($$select routine from routines where schema = 'tessera' and not prosecdef
+    -- One commits, and one reads the caller's own table. Both reach the store through public functions only.
+    and proname not in ('mass_change', 'backfill_household_member_versions_v1')$$,
   'every public function is security definer');
 select is_empty($$select routine from routines
   where prosecdef and ('search_path=pg_catalog, pg_temp' = any (proconfig)) is not true$$,
@@ -48,7 +50,8 @@ select is_empty($$select caller from callers, routines where pg_has_role(caller,
 select story.act_as('unheard_of');
 select is_empty($$
   select routine, outcome
-  from routines, story.error(format('select * from tessera.%I(%s)', proname,
+  from routines, story.error(format('%s tessera.%I(%s)',
+    case prokind when 'p' then 'call' else 'select * from' end, proname,
     (select string_agg('null::' || type::regtype, ', ') from unnest(proargtypes) type))) outcome
   where schema = 'tessera' and outcome not like 'forbidden%'
     -- These give out nothing that the store was told.

@@ -32,7 +32,9 @@ def _rules(context: click.Context, parameter: click.Parameter, given: tuple[str,
         try:
             rules += [rule] if "=" in rule else Path(rule).read_text("utf-8-sig").splitlines()
         except (OSError, UnicodeError):
-            raise click.BadParameter("must be COLUMN=FIELD, FIELD:CODE=CODE, or a UTF-8 file of those.") from None
+            raise click.BadParameter(
+                "must be COLUMN=FIELD, FIELD:CODE=CODE, or a UTF-8 file of those."
+            ) from None
     return tuple(rule for rule in rules if rule.strip())
 
 
@@ -81,13 +83,13 @@ def import_(as_json: bool, **given: Any) -> None:
     The file loads whole or not at all, and loading it again adds nothing. Other writers wait only
     while checked rows are recorded.
     """
-    from tessera.database.calls import Database
+    from tessera.database.operator import as_operator
     from tessera.importing.run import import_file
 
     options = Options(**given)
     if options.rejects and options.rejects.exists() and options.rejects.samefile(options.path):
         raise click.UsageError("--rejects would overwrite the file being imported.")
-    with Database(load_settings()) as database:
+    with as_operator(load_settings(), "admin") as database:
         outcome = import_file(database, options, _Progress())
     for note in _notes(outcome):
         click.echo(printable(note), err=True)

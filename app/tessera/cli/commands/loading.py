@@ -52,6 +52,10 @@ _OUTPUT = option(
 )
 
 
+# An unknown table, an unknown schema, and two ways not to be a name.
+_NO_SUCH_TABLE = ("42P01", "3F000", "42602", "42601")
+
+
 @click.command()
 @click.option("--table", default="household_members", show_default=True, help="The legacy table or view.")
 @click.option("--dry-run", is_flag=True, help="Check and count, but load nothing.")
@@ -60,10 +64,15 @@ def backfill(table: str, dry_run: bool) -> None:
 
     It loads everything or nothing, never changes the table, and is safe to run again.
     """
-    from tessera.database.calls import Database
+    from tessera.database.operator import as_operator
 
-    with Database(load_settings()) as database:
-        counts = database.call("backfill_household_member_versions_v1", legacy=table, dry_run=dry_run)
+    with as_operator(load_settings(), "admin") as database:
+        try:
+            counts = database.call("backfill_household_member_versions_v1", legacy=table, dry_run=dry_run)
+        except Problem as refusal:
+            if getattr(refusal.__cause__, "sqlstate", None) in _NO_SUCH_TABLE:
+                raise Failure(f"There is no table {table} in the store's database. See --table.") from None
+            raise
     click.echo(
         f"{'Would insert' if dry_run else 'Inserted'} {counts['inserted']:,} memberships. "
         f"Skipped {counts['skipped_loaded']:,} already loaded, {counts['skipped_empty']:,} with an empty "

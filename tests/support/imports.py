@@ -1,0 +1,52 @@
+"""`tessera import` on files that a test writes."""
+
+import json
+from itertools import count
+
+from tests.support.cli import run_cli
+
+PERSONS = "external_id,first_name,last_name\n007,Ada,Okafor\n008,Bo,Okafor\n"
+WAGES_HEADER = "person_external_id,external_id,income_type,amount,frequency,valid_from\n"
+
+
+def wages(*rows):
+    """Each row is a person, a fact and an amount."""
+    return WAGES_HEADER + "".join(
+        f"{person},{fact},wages,{amount},monthly,2026-01-01\n" for person, fact, amount in rows
+    )
+
+
+class Importer:
+    def __init__(self, store, folder):
+        self.store, self.folder, self._numbers = store, folder, count()
+        self.session = store.superuser()
+
+    def with_persons(self):
+        self.load(PERSONS, "person")
+        return self
+
+    def file(self, content):
+        path = self.folder / f"file-{next(self._numbers)}.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(self, content, kind="income", *flags):
+        return run_cli("import", self.file(content), "--kind", kind, *flags, env=self.store.admin_environment)
+
+    def load(self, content, kind="income", *flags):
+        """The counts that are not zero."""
+        result = self.run(content, kind, "--json", *flags)
+        assert result.exit_code == 0, result.output
+        return {name: n for name, n in json.loads(result.stdout).items() if n and name != "loaded"}
+
+    def refusal(self, content, kind="income", *flags):
+        result = self.run(content, kind, *flags)
+        assert result.exit_code != 0, result.output
+        return result.stderr
+
+    def amounts(self):
+        query = "select amount::text from tessera.income_versions v where superseded_at is null order by v.amount"
+        return self.session.column(query)
+
+    def person_id(self, external_id):
+        return self.session.call("search_persons", external_id=external_id)["items"][0]["id"]
