@@ -23,7 +23,10 @@ def test_a_refusal_lists_each_item_over_http_and_the_cli(server, cli):
     items = [good, good | {"valid_from": "soon"}, good | {"value": VALUES["income"] | {"amount": 15.5}}]
     reply = worker.post("/v1/claims/batch", json={"items": items})
     assert reply.status_code == 422
-    assert [(e["index"], e["field"]) for e in reply.json()["errors"]] == [(1, "valid_from"), (2, "value.amount")]
+    assert [(e["index"], e["field"]) for e in reply.json()["errors"]] == [
+        (1, "valid_from"),
+        (2, "value.amount"),
+    ]
     complaint = cli("batch", "-", input=json.dumps(items)).stderr
     assert "item 1: valid_from" in complaint and "item 2: value.amount" in complaint
     assert worker.ok("GET", f"/v1/persons/{ada}/income")["items"] == []
@@ -35,7 +38,10 @@ def test_batches_that_name_persons_in_opposite_orders_both_finish(store, persons
     holder.call("claim_batch", items=raises_for(persons[10:11]))
     with ThreadPoolExecutor(2) as pool:
         orders = (persons[:20], persons[19::-1])
-        replies = [pool.submit(r.call, "claim_batch", items=raises_for(o)) for r, o in zip(rivals, orders, strict=True)]
+        replies = [
+            pool.submit(r.call, "claim_batch", items=raises_for(o))
+            for r, o in zip(rivals, orders, strict=True)
+        ]
         store.wait_until_blocked(count=2)
         holder.commit()
         assert [len(reply.result()["items"]) for reply in replies] == [20, 20]
@@ -50,7 +56,11 @@ def test_a_third_large_batch_waits_before_it_takes_any_lock(store, persons):
         for session in (first, second, third):
             replies.append(pool.submit(session.call, "claim_batch", items=raises_for(persons)))
             store.wait_until_blocked(session)
-        assert [store.superuser().value(held, s.pid) > 0 for s in (first, second, third)] == [True, True, False]
+        assert [store.superuser().value(held, s.pid) > 0 for s in (first, second, third)] == [
+            True,
+            True,
+            False,
+        ]
         holder.commit()
         assert [len(reply.result()["items"]) for reply in replies] == [300] * 3
 

@@ -61,7 +61,9 @@ def test_spellings_of_a_number(text, mark, number):
     assert cells.read_number(text, lambda separator: mark) == number
 
 
-@pytest.mark.parametrize("text", ["1,23", "12,34.50", "1.2.3", "NaN", "1e3", "$", ".", "--5", "(-5)", "\u20ac5"])
+@pytest.mark.parametrize(
+    "text", ["1,23", "12,34.50", "1.2.3", "NaN", "1e3", "$", ".", "--5", "(-5)", "\u20ac5"]
+)
 def test_what_is_no_number(text):
     with pytest.raises(BadCell):
         cells.read_number(text, lambda separator: ".")

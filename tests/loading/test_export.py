@@ -24,7 +24,12 @@ def case(module_store):
         child = case.new_person(first_name="-Bo", ssn="012345678", external_id="007")
         case.join(child, "child")
         assert case.facts
-        loss = {"income_type": "farming_fishing", "amount": "-50.00", "frequency": "annual", "employer": FORMULA}
+        loss = {
+            "income_type": "farming_fishing",
+            "amount": "-50.00",
+            "frequency": "annual",
+            "employer": FORMULA,
+        }
         case.state(value=loss, valid_to="2199-01-01", note="'@home")
         case.state("expenses", value=VALUES["expenses"] | {"for_person_id": child})
         session = module_store.superuser()

@@ -50,7 +50,16 @@ SHEET = [
     ["Wages"],
     [],
     TITLES.split(","),
-    [7, "01", "wages", 1234.5000000000002, "biweekly", "Peña\u2019s Café", datetime(2024, 1, 15), "2024-03-01"],
+    [
+        7,
+        "01",
+        "wages",
+        1234.5000000000002,
+        "biweekly",
+        "Peña\u2019s Café",
+        datetime(2024, 1, 15),
+        "2024-03-01",
+    ],
     [8, "02", "self_employment_net", -50, "monthly", None, datetime(2024, 2, 1), datetime(9999, 12, 31)],
 ]
 VARIANTS = {
@@ -118,7 +127,9 @@ REFUSALS = {
     "line 2, column external_id: external_id holds a NUL": ONE.replace(",x,", ",x\0,"),
     "Line 3 is longer": ONE + "," * 2_000_000,
     "Import each with --sheet": workbook(SHEET, SHEET),
-    "line 2, column amount: amount holds a spreadsheet error": workbook([SHEET[2], [7, "x", "wages", "#REF!"]]),
+    "line 2, column amount: amount holds a spreadsheet error": workbook(
+        [SHEET[2], [7, "x", "wages", "#REF!"]]
+    ),
     "100 times its size": bomb(),
     "not a readable xlsx": workbook(SHEET)[:2000],
     "is an xls workbook": b"\xd0\xcf\x11\xe0\xa1\xb1",

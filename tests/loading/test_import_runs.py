@@ -2,6 +2,7 @@
 
 import csv
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -88,7 +89,9 @@ def test_an_import_that_is_cut_off_leaves_nothing(importer, monkeypatch):
 
     def cut_off(step, line):
         if (step, line) == ("Loading", 2):
-            importer.session.execute("select pg_terminate_backend(%s, 5000)", [database.connection.info.backend_pid])
+            importer.session.execute(
+                "select pg_terminate_backend(%s, 5000)", [database.connection.info.backend_pid]
+            )
 
     content = wages(("007", "a", "100"), ("008", "b", "200"))
     settings = importer.store.settings(TESSERA_DATABASE_URL=importer.store.admin_url)
@@ -105,9 +108,11 @@ def between_check_and_load(monkeypatch, meanwhile):
 
 def test_a_person_erased_after_the_check_takes_no_facts(importer, monkeypatch):
     ada = importer.person_id("007")
-    erase = lambda: importer.session.call("redact_person", person_id=ada, reason="subject_request")  # noqa: E731
+    erase = partial(importer.session.call, "redact_person", person_id=ada, reason="subject_request")
     between_check_and_load(monkeypatch, erase)
-    assert "line 3: person_id has been erased" in importer.refusal(wages(("008", "b", "2"), ("007", "a", "1")))
+    assert "line 3: person_id has been erased" in importer.refusal(
+        wages(("008", "b", "2"), ("007", "a", "1"))
+    )
     assert importer.amounts() == []
 
 
@@ -128,7 +133,9 @@ def test_a_redaction_that_waits_for_the_load_shreds_its_rows_too(importer):
         erasures = []
 
         def erase():
-            erasures.append(pool.submit(steward.call, "redact_person", person_id=ada, reason="subject_request"))
+            erasures.append(
+                pool.submit(steward.call, "redact_person", person_id=ada, reason="subject_request")
+            )
             importer.store.wait_until_blocked(steward)
 
         import_pausing(importer, wages(("007", "a", "100")), "income", "Loading", erase)
@@ -151,8 +158,11 @@ def test_two_imports_of_one_file_load_it_once(importer):
 
 
 def test_backfill_command(importer):
+    url = importer.store.url_of(importer.store.login("admin").info.user)
+    environment = importer.store.admin_environment | {"TESSERA_DATABASE_URL": url}
+
     def backfill(*flags):
-        return run_cli("backfill", *flags, env=importer.store.admin_environment).output
+        return run_cli("backfill", *flags, env=environment).output
 
     assert "There is no table household_members" in backfill()
     household = importer.session.call("create_household")["id"]

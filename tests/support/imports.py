@@ -45,7 +45,9 @@ class Importer:
         return result.stderr
 
     def amounts(self):
-        query = "select amount::text from tessera.income_versions v where superseded_at is null order by v.amount"
+        query = (
+            "select amount::text from tessera.income_versions v where superseded_at is null order by v.amount"
+        )
         return self.session.column(query)
 
     def person_id(self, external_id):
