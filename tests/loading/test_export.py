@@ -15,7 +15,8 @@ KINDS = ("person", "household", "household_member", "income", "asset", "expense"
 FORMULA = '=HYPERLINK("x"),\nÑ'
 FACTS = """select kind, fact_id, person_id, household_id, valid_from, valid_to, value, claim_source, note
     from tessera.fact_versions where superseded_at is null and not redacted order by fact_id"""
-PERSONS = "select id, first_name, date_of_birth, ssn_last4, external_id, household_id from tessera.persons order by id"
+PERSONS = """select id, first_name, date_of_birth, ssn_last4, external_id, household_id
+    from tessera.persons order by id"""
 
 
 @pytest.fixture(scope="module")

@@ -84,7 +84,8 @@ def loaded(module_store, tmp_path_factory):
 
 def test_the_clean_file_is_read_rightly(loaded):
     assert loaded.session.rows(
-        "select amount::text, employer, valid_from::text, valid_to::text from tessera.income_versions order by 1"
+        "select amount::text, employer, valid_from::text, valid_to::text"
+        " from tessera.income_versions order by 1"
     ) == [("-50.00", None, "2024-02-01", None), ("1234.50", "Peña\u2019s Café", "2024-01-15", "2024-03-01")]
 
 
