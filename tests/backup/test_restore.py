@@ -129,6 +129,19 @@ def test_a_restore_that_stops_before_the_replay_serves_nothing_and_can_be_run_ag
     assert "already holds a store" in error_of("restore", case.backup, "--no-shreds", env=target.bare)
 
 
+def test_a_backup_from_the_middle_of_a_rotation_needs_both_keys(store, target, tmp_path):
+    store.master_key = target.master_key = f"{NEW_KEY}, {MASTER_KEY}"
+    case = fill(session := store.superuser())
+    session.call("begin_rotation")
+    session.call("rewrap_keys", batch_size=2)
+    ok("backup", tmp_path, env=store.admin_environment)
+    restore = ("restore", tmp_path, "--no-shreds")
+    assert "generation 1" in error_of(*restore, env=target.bare | {"TESSERA_MASTER_KEY": NEW_KEY})
+    ok(*restore, env=target.bare | {"TESSERA_MASTER_KEY": target.master_key})
+    create_logins(target.cluster)
+    assert answers(target.superuser(), case) == answers(session, case)
+
+
 def test_a_backup_of_an_altered_store_fails_verification(store, target, tmp_path):
     fill(session := store.superuser())
     session.execute("set session_replication_role = replica")

@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +16,7 @@ from tessera.settings import load_settings
 from tests.support import TESSERA
 from tests.support.cli import run_cli
 from tests.support.histories import amounts, person, wage
+from tests.support.relays import RelayProcess, receiving
 from tests.support.servers import Server
 from tests.support.sessions import refused
 from tests.support.stores import MASTER_KEY
@@ -112,6 +115,19 @@ def test_a_write_that_began_before_a_whole_rotation_uses_the_new_key(store):
     assert (amounts(session, begun), amounts(session, corrected)) == (["300.00"], ["200.00"])
 
 
+def test_a_command_that_a_rotation_overtakes_calls_again_with_the_new_key(store, tmp_path):
+    (key_file := tmp_path / "master.key").write_text(MASTER_KEY)
+    settings = replace(load_settings(store.admin_environment), master_key_file=key_file)
+    (rotation := store.superuser(autocommit=False)).call("begin_rotation")
+    with Database(settings) as command, ThreadPoolExecutor() as threads:
+        creation = threads.submit(person, command, "Ada")
+        store.wait_until_blocked()
+        key_file.write_text(store.master_key)
+        rotation.commit()
+        created = creation.result()
+    assert store.superuser().column("select id::text from tessera_store.persons") == [created]
+
+
 def test_a_rotation_waits_for_a_write_in_flight(store):
     writer, session = store.caller("worker", autocommit=False), store.superuser()
     fact = wage(writer, person(writer, "Ada"), "100.00")["fact_id"]
@@ -145,7 +161,13 @@ def test_a_killed_rotation_is_finished_by_the_next(store):
 
 def test_a_local_store_rotates_under_its_running_programs(folder):
     env, key_file = {"TESSERA_HOME": str(folder)}, folder / "master.key"
-    with Server(env) as server, Database(load_settings(env)) as command, ThreadPoolExecutor() as threads:
+    with (
+        Server(env) as server,
+        receiving() as receiver,
+        RelayProcess(SimpleNamespace(admin_environment=env), **receiver.environment) as relay,
+        ThreadPoolExecutor() as threads,
+    ):
+        relay.wait_to_log("relay delivering")
         client, made, done = server.client("worker"), [], Event()
 
         def write_and_read():
@@ -164,7 +186,8 @@ def test_a_local_store_rotates_under_its_running_programs(folder):
         finally:
             done.set()
         traffic.result()
-        assert {command.call("person", person_id=each)["first_name"] for each in made} == {"Ada"}
+        relay.wait_for(lambda: len(receiver.events) >= len(made), "every event")
+        assert [event["payload"]["person_id"] for event in receiver.events] == made
         assert (given(env), key_file.stat().st_mode & 0o777) == (["current"], 0o600)
         assert run_cli("doctor", env=env).stdout.count("ok  ") == 9
 

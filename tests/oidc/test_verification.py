@@ -100,6 +100,12 @@ def test_a_token_that_the_issuer_did_not_sign_is_refused(service, provider, head
     assert outcome(whoami(service, (signed + b"." + signature).decode())) == (401, "token_invalid")
 
 
+@pytest.mark.parametrize("head", [b"[" * 5000, b"\xff", b"7"], ids=["nested", "not text", "no object"])
+def test_a_malformed_token_is_refused(service, head):
+    token = base64.urlsafe_b64encode(head).rstrip(b"=").decode() + ".e30.e30"
+    assert outcome(whoami(service, token)) == (401, "token_invalid")
+
+
 def test_the_first_token_of_a_new_signing_key_is_accepted_and_a_withdrawn_key_is_not(service, provider):
     old = provider.keys[0]
     assert whoami(service, provider.sign_in("ann", "worker")).status_code == 200

@@ -134,11 +134,16 @@ class Database:
 
     def call_raw(self, function: str, /, **arguments: Any) -> bytes:
         """The function's JSON, untouched. Raises Problem."""
-        statement, parameters = build_call(function, arguments, self._master_key.reread(), self._caller)
+        master_key, connection = self._master_key.reread(), self.connection
+        statement, parameters = build_call(function, arguments, master_key, self._caller)
         try:
-            return _reply_of(psycopg.RawCursor(self.connection).execute(statement, parameters))
+            return _reply_of(psycopg.RawCursor(connection).execute(statement, parameters))
         except psycopg.Error as error:
-            raise problem_from(error) from error
+            refusal = problem_from(error)
+            stood_alone = connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+            if not (stood_alone and self._master_key.has_replaced(master_key, refusal)):
+                raise refusal from error
+        return self.call_raw(function, **arguments)
 
     def call(self, function: str, /, **arguments: Any) -> Any:
         """The function's JSON, decoded. Raises Problem."""
