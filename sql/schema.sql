@@ -320,7 +320,7 @@ CREATE UNLOGGED TABLE tessera_store.staged_rows (
     household_id uuid,
     change_id uuid,
     outcome text,
-    released daterange,
+    released datemultirange,
     new_fact_hash bytea,
     external_hash bytea,
     problem jsonb,
@@ -604,10 +604,13 @@ COMMENT ON TABLE tessera_store.mass_changes IS 'How far each mass change has com
 CREATE UNLOGGED TABLE tessera_store.open_imports (
     kind tessera_store.kind NOT NULL,
     origin text NOT NULL,
+    dry_run boolean NOT NULL,
     reviewed boolean DEFAULT false NOT NULL,
     loading boolean DEFAULT false NOT NULL,
     counts jsonb DEFAULT '{}'::jsonb NOT NULL
 );
+
+COMMENT ON TABLE tessera_store.open_imports IS 'The import that this transaction has begun, and how far it is.';
 
 CREATE TABLE tessera_store.pending_proposals (
     change_id uuid NOT NULL,
@@ -846,6 +849,8 @@ CREATE INDEX snapshots_of_household ON tessera_store.snapshots USING btree (hous
 CREATE INDEX staged_chunks_in_order ON tessera_store.staged_chunks USING btree (first_line);
 
 CREATE INDEX staged_new_facts ON tessera_store.staged_rows USING btree (new_fact_hash) WHERE (new_fact_hash IS NOT NULL);
+
+CREATE INDEX staged_releases ON tessera_store.staged_rows USING btree (fact_id) WHERE (released IS NOT NULL);
 
 CREATE INDEX staged_rows_in_order ON tessera_store.staged_rows USING btree (line);
 
