@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tessera.database.calls import Database
+from tessera.database.operator import as_operator
 from tessera.settings import Settings
 
 # Told the name of a pass, and how many changes it has checked of about how many.
@@ -25,7 +26,7 @@ class Verdict(NamedTuple):
 
 def keyless_database(settings: Settings) -> Database:
     """The chain covers ciphertext, so an auditor needs no master key."""
-    return Database(replace(settings, master_key="none"))
+    return as_operator(replace(settings, master_key="none"), "auditor")
 
 
 def take_checkpoint(database: Database) -> str:

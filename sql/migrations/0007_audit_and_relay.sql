@@ -26,6 +26,7 @@ create table tessera_store.subscriptions (
   leased_to uuid,
   leased_pid integer,
   leased_until timestamptz,
+  leased_for text,
   failing_since timestamptz,
   failure text
 ) with (fillfactor = 10);
@@ -35,6 +36,7 @@ comment on column tessera_store.subscriptions.event_types is 'The types that it 
 comment on column tessera_store.subscriptions.position is 'Every wanted event up to here has been delivered.';
 comment on column tessera_store.subscriptions.leased_to is
   'The relay that delivers until leased_until, or until its backend leased_pid ends. Others stand by.';
+comment on column tessera_store.subscriptions.leased_for is 'A digest of that relay''s destination.';
 
 create type tessera.history_row as (
   id uuid,

@@ -101,6 +101,20 @@ def test_a_standby_finishes_the_batch_of_a_relay_that_is_killed(store, admin, re
     assert first_copies(receiver.events) == ledger_of(store)
 
 
+def test_two_destinations_cannot_share_a_subscription(store, admin, receiver, relay_once):
+    with RelayProcess(store, **receiver.environment) as relay:
+        relay.wait_to_log("relay delivering")
+        refused = relay_once(TESSERA_WEBHOOK_URL=receiver.environment["TESSERA_WEBHOOK_URL"] + "/other")
+    assert refused.exit_code == 1 and "Give each destination its own --name" in refused.stderr
+
+
+def test_the_login_of_the_service_can_relay_and_verify(store, admin, receiver, relay_once):
+    assert relay_once(**store.environment).exit_code == 0 and len(receiver.events) == 3
+    assert run_cli("audit", "verify", env=store.environment).exit_code == 0
+    reader = store.url_of(store.login("reader").info.user)
+    assert "may not relay" in relay_once(TESSERA_DATABASE_URL=reader).stderr
+
+
 def test_a_rollback_and_an_idle_transaction_stall_nothing(store, admin, receiver, relay_once):
     rolled_back, idle = (store.caller("worker", autocommit=False) for _ in range(2))
     new_person(rolled_back)

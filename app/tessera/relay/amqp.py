@@ -25,6 +25,8 @@ class Exchange:
     def __init__(self, url: str, name: str, timeout: float, in_flight: int) -> None:
         _require_amqp_url(url)
         self._url, self._name, self._timeout, self._in_flight = url, name, timeout, in_flight
+        # Without the host, since a standby may use another node of the cluster.
+        self.identity = f"amqp {urlsplit(url).path.strip('/')} {name}"
         self._connection: AbstractConnection | None = None
         self._channel: Channel | None = None
         self._routed_types: set[str] = set()

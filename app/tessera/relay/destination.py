@@ -23,6 +23,8 @@ class Delivery(NamedTuple):
 
 class Destination(Protocol):
     page_size: int
+    # The same for two relays exactly when either one's deliveries would do.
+    identity: str
 
     async def deliver(self, messages: Sequence[Message]) -> Delivery:
         """Send them in order. It may stop early, and the rest are offered again."""

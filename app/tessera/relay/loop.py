@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from contextlib import aclosing, suppress
+from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
@@ -54,7 +55,7 @@ class Relay:
     ) -> None:
         self._database, self._destination = database, destination
         self._name, self._event_types = name, event_types
-        self._id = uuid4()
+        self._bid = {"relay_id": uuid4(), "destination": sha256(destination.identity.encode()).hexdigest()}
         self._state = ""
 
     async def run(self, once: bool) -> None:
@@ -92,7 +93,7 @@ class Relay:
         """Returns whether there may be more to deliver."""
         backlog = msgspec.json.decode(await self._call("sequence_ledger"))["more"]
         size = 1 if self._state == "failing" else self._destination.page_size
-        taken = await self._call("relay_take", name=self._name, relay_id=self._id, page_size=size)
+        taken = await self._call("relay_take", name=self._name, page_size=size, **self._bid)
         if taken == b"null":
             self._become("standing by")
             return True

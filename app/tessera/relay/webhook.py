@@ -17,6 +17,7 @@ class Webhook:
 
     def __init__(self, url: str, secrets: str, timeout: float) -> None:
         self._url = _valid_url(url)
+        self.identity = str(self._url.copy_with(userinfo=b""))
         self._keys = [_key_of(secret) for secret in secrets.replace(",", " ").split() or [""]]
         self._timeout = timeout
         self._client = httpx.AsyncClient(timeout=None, headers={"user-agent": "tessera-relay"})

@@ -34,8 +34,9 @@ begin
 end;
 $$;
 
-create or replace function tessera.relay_take(name text, relay_id uuid, page_size integer default null)
-returns jsonb
+create or replace function tessera.relay_take(
+  name text, relay_id uuid, destination text default null, page_size integer default null
+) returns jsonb
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
@@ -46,7 +47,8 @@ declare
 begin
   -- An idle relay asks often, so it writes only when its lease has worn down.
   update tessera_store.subscriptions s
-  set leased_to = relay_id, leased_pid = pg_backend_pid(), leased_until = tessera_core.clock() + lease
+  set leased_to = relay_id, leased_pid = pg_backend_pid(), leased_until = tessera_core.clock() + lease,
+    leased_for = destination
   where s.name = relay_take.name and case
     when s.leased_to = relay_id then
       s.leased_pid <> pg_backend_pid() or s.leased_until < tessera_core.clock() + lease * 0.75
@@ -55,6 +57,9 @@ begin
   select * into stored from tessera_store.subscriptions s where s.name = relay_take.name;
   if not found then
     perform tessera_core.fail('not_found', 'name', hint => 'The subscription has been removed.');
+  elsif stored.leased_for <> destination then
+    -- Taking turns, each destination would get only part of the events.
+    perform tessera_core.fail('subscription_in_use', 'name');
   elsif stored.leased_to is distinct from relay_id then
     return null;
   end if;

@@ -48,7 +48,7 @@ def relay(
     """
     import asyncio
 
-    from tessera.database.calls import Database
+    from tessera.database.operator import as_operator
     from tessera.logs import capture_library_logs
     from tessera.relay.loop import Relay
 
@@ -56,7 +56,7 @@ def relay(
     to = to or _only_destination(settings)
     destination = _destination(settings, to, exchange, in_flight)
     capture_library_logs()
-    with Database(settings) as database:
+    with as_operator(settings, "admin") as database:
         asyncio.run(Relay(database, destination, to if name is None else name, event_types or None).run(once))
 
 
