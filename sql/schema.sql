@@ -704,6 +704,7 @@ CREATE TABLE tessera_store.subscriptions (
     leased_to uuid,
     leased_pid integer,
     leased_until timestamp with time zone,
+    leased_for text,
     failing_since timestamp with time zone,
     failure text
 )
@@ -716,6 +717,8 @@ COMMENT ON COLUMN tessera_store.subscriptions.event_types IS 'The types that it 
 COMMENT ON COLUMN tessera_store.subscriptions."position" IS 'Every wanted event up to here has been delivered.';
 
 COMMENT ON COLUMN tessera_store.subscriptions.leased_to IS 'The relay that delivers until leased_until, or until its backend leased_pid ends. Others stand by.';
+
+COMMENT ON COLUMN tessera_store.subscriptions.leased_for IS 'A digest of that relay''s destination.';
 
 CREATE SEQUENCE tessera_store.timelines
     START WITH 1
