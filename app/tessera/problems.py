@@ -51,6 +51,11 @@ ERROR_CODES = {
         "The token cannot be checked, because its issuer cannot be reached.",
         "Try again shortly. The service's log has the cause.",
     ),
+    "applications_unavailable": ErrorCode(
+        503,
+        "the applications database gave no answer to rely on",
+        "It must be reachable, a primary, and not empty. The service's log has the cause.",
+    ),
     "overloaded": ErrorCode(503, "no database connection came free in time", "Try again shortly."),
     "interrupted": ErrorCode(
         503, "a deadlock, a timeout or a lack of resources undid the call", "Try again shortly."

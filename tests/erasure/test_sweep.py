@@ -284,6 +284,9 @@ def test_a_service_with_an_applications_database_asks_it_first(agency, start_ser
         reply = steward.post(f"/v1/households/{household_id}/compensate-finalize-orphan")
         return reply.status_code, reply.json().get("code")
 
+    listed = steward.ok("GET", "/v1/finalize-orphans?min_age_seconds=0")["items"]
+    assert [item["household_id"] for item in listed] == [lost, later]
+    assert steward.ok("GET", "/v1/finalize-orphans")["items"] == []
     assert compensating(filed) == (409, "has_application")
     agency.applications.execute("""
         select pg_terminate_backend(pid, 5000) from pg_stat_activity
@@ -291,6 +294,7 @@ def test_a_service_with_an_applications_database_asks_it_first(agency, start_ser
     assert compensating(lost) == (200, None)
     agency.applications.execute("drop table applications")
     assert compensating(later) == (503, "applications_unavailable")
+    assert steward.get("/v1/finalize-orphans").status_code == 503
     assert compensating(uuid4()) == (404, "not_found")
     assert agency.is_active(filed) and agency.is_active(later)
 

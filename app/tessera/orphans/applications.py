@@ -49,9 +49,12 @@ class Applications:
         ids: str = self._ask(sql.SQL("select string_agg(id::text, ' ') from named"), timeout="10min")
         return sorted(ids.split())
 
+    def named_among(self, household_ids: list[str]) -> set[str]:
+        question = sql.SQL("select array_agg(id::text) from named where id = any ({}::uuid[])")
+        return set(self._ask(question.format(household_ids), timeout="30s") or ())
+
     def names(self, household_id: str) -> bool:
-        question = sql.SQL("select exists (select from named where id = {})").format(household_id)
-        return bool(self._ask(question, timeout="30s"))
+        return bool(self.named_among([household_id]))
 
     def _ask(self, question: sql.Composable, timeout: str) -> Any:
         statement = sql.SQL(_ASK).format(timeout=timeout, query=self._query, question=question)

@@ -13,5 +13,5 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('no_household_referenced', 'TS422', 422, '%s names none of this store''s households',
     'Every household would look like an orphan. Check which applications it was read from.'),
   ('graph_changed', 'TS451', 503, 'the household''s graph grew while it was being locked', 'Try again.'),
-  ('applications_unavailable', 'TS452', 503, 'the applications database cannot vouch for this household',
+  ('applications_unavailable', 'TS452', 503, 'the applications database gave no answer to rely on',
     'It must be reachable, a primary, and not empty. The service''s log has the cause.');

@@ -74,7 +74,7 @@ commands = [
     RouteCommand(
         "orphan list",
         "GET /v1/finalize-orphans",
-        "List what finalize wrote, with or without an application.",
+        "List what finalize wrote, but for what the service knows to have an application.",
         query("--min-age-seconds", _MIN_AGE_HELP, type=int),
         PAGING,
         show=_ORPHANS,

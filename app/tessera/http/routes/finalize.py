@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from uuid import UUID
 
+import msgspec
+
 from tessera.http.responses import Response
 from tessera.http.routing import get, post, put
 from tessera.http.service import Service, Store, lifespan
@@ -23,6 +25,7 @@ from tessera.http.structs.finalize import (
 )
 from tessera.logs import log
 from tessera.orphans.applications import Applications, Untrustworthy
+from tessera.problems import problem
 
 
 @put("/v1/finalizations/{finalization_id:uuid}")
@@ -63,8 +66,13 @@ async def list_finalizations(query: FinalizationPaging, store: Store) -> Respons
 
 @get("/v1/finalize-orphans")
 async def list_finalize_orphans(query: OrphanPaging, store: Store) -> Response[Orphans]:
-    """List the households that finalize wrote, each with the class that it has if no application names it."""
-    return await store.call("list_finalize_orphans", query)
+    """List the households that finalize wrote and that may be orphans, by id.
+
+    A service that has an applications database leaves out those that it names, so a page can be short.
+    Without one, those that have an application are listed too.
+    """
+    page = await store.call("list_finalize_orphans", query)
+    return await _without_applications(page, store.service)
 
 
 @post("/v1/finalize-orphans/search", keyed=False)
@@ -98,11 +106,28 @@ async def keep_applications(service: Service) -> AsyncIterator[None]:
         yield
 
 
-async def _application_for(household_id: UUID, service: Service) -> str | None:
-    if (applications := service.state.get("applications")) is None:
-        return None
+async def _named_among(household_ids: list[str], service: Service) -> set[str] | None:
+    """None when the applications database cannot say."""
     try:
-        return "found" if await asyncio.to_thread(applications.names, str(household_id)) else "none"
+        return await asyncio.to_thread(service.state["applications"].named_among, household_ids)
     except Untrustworthy as doubt:
         log("applications check failed", "warning", cause=doubt.message)
+        return None
+
+
+async def _application_for(household_id: UUID, service: Service) -> str | None:
+    if "applications" not in service.state:
+        return None
+    if (named := await _named_among([str(household_id)], service)) is None:
         return "unknown"
+    return "found" if named else "none"
+
+
+async def _without_applications(reply: Response[Orphans], service: Service) -> Response[Orphans]:
+    if "applications" not in service.state:
+        return reply
+    page = msgspec.json.decode(reply.body, type=Orphans)
+    if (named := await _named_among([str(item.household_id) for item in page.items], service)) is None:
+        raise problem("applications_unavailable")
+    page.items = [item for item in page.items if str(item.household_id) not in named]
+    return Response(msgspec.json.encode(page))
