@@ -95,16 +95,24 @@ begin
 end;
 $$;
 
+-- A hash that stayed beside its record would confirm a guess at whose record it was.
 create or replace function tessera_core.forget_hashes(fact_ids uuid[], leave_tombstones boolean) returns void
 language plpgsql
 as $$
 begin
-  with forgotten as (
-    delete from tessera_store.search_hashes s where s.fact_id = any (forget_hashes.fact_ids)
-    returning s.term, s.hash
-  )
-  insert into tessera_store.tombstones (hash)
-  select f.hash from forgotten f where f.term = 'external_id' and forget_hashes.leave_tombstones
-  on conflict do nothing;
+  if forget_hashes.leave_tombstones then
+    insert into tessera_store.tombstones (hash)
+    select s.hash from tessera_store.search_hashes s
+    where s.fact_id = any (forget_hashes.fact_ids) and s.term = 'external_id'
+    union all
+    -- The id that a file knew them by, unless it has since become someone else's.
+    select i.subject_hash from tessera_store.imported_rows i
+    where i.fact_id = any (forget_hashes.fact_ids) and i.subject_hash is not null
+      and not exists (select from tessera_store.search_hashes s where s.hash = i.subject_hash)
+    on conflict do nothing;
+  end if;
+  delete from tessera_store.search_hashes s where s.fact_id = any (forget_hashes.fact_ids);
+  update tessera_store.imported_rows i set subject_hash = null
+  where i.fact_id = any (forget_hashes.fact_ids) and i.subject_hash is not null;
 end;
 $$;

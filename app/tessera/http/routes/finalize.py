@@ -108,8 +108,9 @@ async def keep_applications(service: Service) -> AsyncIterator[None]:
 
 async def _named_among(household_ids: list[str], service: Service) -> set[str] | None:
     """None when the applications database cannot say."""
+    applications: Applications = service.state["applications"]
     try:
-        return await asyncio.to_thread(service.state["applications"].named_among, household_ids)
+        return await asyncio.to_thread(applications.named_among, household_ids)
     except Untrustworthy as doubt:
         log("applications check failed", "warning", cause=doubt.message)
         return None
