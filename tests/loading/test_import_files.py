@@ -106,6 +106,12 @@ def test_flags_settle_what_a_file_leaves_open(loaded):
     assert loaded.load(workbook(SHEET, SHEET), "income", "--sheet", "part 1", *EXCLUSIVE) == {"unchanged": 2}
 
 
+def test_a_column_that_is_like_no_field_is_left_out_with_a_note(loaded):
+    result = loaded.run(CLEAN.replace("\n", ",Remarks\n"), "income", *EXCLUSIVE)
+    assert "2 unchanged" in result.stdout
+    assert "Columns left out: Remarks" in result.stderr
+
+
 def bomb():
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -119,7 +125,11 @@ REFUSALS = {
     "--date-order mdy": ONE.replace("2026-01-01", "1/2/2026"),
     "line 3 one with the day first": WAGES_HEADER + "7,x,,,,1/13/2026\n7,y,,,,13/1/2026\n",
     "--decimal-mark point": ONE.replace(",", ";").replace(";1;", ";1,234;"),
-    "--map 'end=FIELD'": ONE.replace("valid_from", "valid_from,end"),
+    "--map 'End=valid_to'": ONE.replace("valid_from", "valid_from,End"),
+    "--map 'Left=valid_to'": ONE.replace("valid_from", "valid_from,Left").replace(
+        "-01\n", "-01,2026-05-01\n"
+    ),
+    "--map 'Employer name=employer'": ONE.replace("valid_from", "valid_from,Employer name"),
     "2 columns for amount": ONE.replace("frequency", "Amount"),
     "has no valid_from": ONE.replace(",valid_from", ""),
     "is a header": "",

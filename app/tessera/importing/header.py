@@ -1,14 +1,17 @@
 """Finding a file's header, and what each column under it holds."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 from tessera.exporting import CSV_COLUMNS
 from tessera.failure import Failure
+from tessera.importing.cells import BadCell, day_order_shown_by, read_date
 from tessera.importing.options import Options, Renames, squashed
 from tessera.importing.tables import Rows, Table, UnclosedQuote
 
@@ -32,6 +35,7 @@ _OF_KIND = {
 }
 # Files of every kind may have these, though not every kind has a use for them.
 _HARMLESS = ("person_external_id", "household_external_id", "household_id", "valid_from", "valid_to")
+_SPEAKS_OF_AN_END = re.compile(r"^(end|to$|stop|term|close|expir|until)|(end|enddate|todate|thru|through)$")
 
 
 class Column(NamedTuple):
@@ -47,7 +51,7 @@ class Header:
     line: int
     titles: list[str]
     columns: list[Column]
-    # Titles that are known, but mean nothing to this kind.
+    # The titles of the columns that are not read.
     unused: list[str]
 
     def rows(self) -> Rows:
@@ -136,24 +140,50 @@ def _top_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
 
 def _header(found: _Candidate, known: dict[str, tuple[str, str]], renames: Renames) -> Header:
     names = [_name(title, renames) for title in found.titles]
-    passed_over = {"", *REJECT_COLUMNS, *(map(squashed, CSV_COLUMNS) if "kind" in names else ())}
-    columns: list[Column] = []
-    unused: list[str] = []
-    unknown: list[str] = []
-    for place, (title, name) in enumerate(zip(found.titles, names, strict=True)):
-        if name in known:
-            columns.append(Column(place, title, *known[name]))
-        elif name not in passed_over:
-            (unused if name in map(squashed, _HARMLESS) else unknown).append(title)
-    if unknown:
-        raise Failure(
-            f"Line {found.line} has columns that are not known: {', '.join(unknown)}.\n"
-            f"Hint: Rename one with --map '{unknown[0]}=FIELD', or leave it out with --map '{unknown[0]}='."
-        )
     for name, count in Counter(names).items():
         if count > 1 and name in known:
             raise Failure(f"Line {found.line} has {count} columns for {known[name][0]}. Keep one.")
-    return Header(found.table, found.line, found.titles, columns, unused)
+    columns = [
+        Column(place, found.titles[place], *known[name]) for place, name in enumerate(names) if name in known
+    ]
+    passed_over = {"", *known, *REJECT_COLUMNS, *(map(squashed, CSV_COLUMNS) if "kind" in names else ())}
+    unused = [place for place, name in enumerate(names) if name not in passed_over]
+    absent = dict(known.values())
+    for column in columns:
+        absent.pop(column.field, None)
+    for place in unused:
+        title = found.titles[place]
+        if squashed(title) in renames.columns:
+            raise Failure(f"--map renames {title} to something that is no field of this kind.", 2)
+        if names[place] not in map(squashed, _HARMLESS) and (field := _resembled(found, place, absent)):
+            raise Failure(
+                f"The column {title} at line {found.line} is not known, but may be {field}.\n"
+                f"Hint: Say so with --map '{title}={field}', or leave it out with --map '{title}='."
+            )
+    return Header(found.table, found.line, found.titles, columns, [found.titles[place] for place in unused])
+
+
+def _resembled(found: _Candidate, place: int, absent: dict[str, str]) -> str | None:
+    """A field that the file lacks and that this column could be, so that dropping it could change a fact."""
+    name = squashed(found.titles[place])
+    fields = {squashed(field): field for field, type in absent.items() if type not in ("id", "kind")}
+    alike = get_close_matches(name, fields, 1, 0.75) or [
+        other for other in fields if len(name) > 3 and (name in other or other in name)
+    ]
+    if alike:
+        return fields[alike[0]]
+    below = (row[place] for line, row in _top_rows(found.table) if line > found.line and place < len(row))
+    if _SPEAKS_OF_AN_END.search(name) or any(map(_is_date, below)):
+        return next((field for field in ("valid_from", "valid_to", "date_of_birth") if field in absent), None)
+    return None
+
+
+def _is_date(text: str) -> bool:
+    try:
+        read_date(text.strip(), lambda needed: day_order_shown_by(text.strip()))
+    except BadCell:
+        return False
+    return True
 
 
 def _require_keys(header: Header, kind: str) -> None:

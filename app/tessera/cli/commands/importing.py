@@ -107,7 +107,7 @@ def import_(as_json: bool, **given: Any) -> None:
 
 def _notes(outcome: "Outcome") -> Iterator[str]:
     if outcome.unused_columns:
-        yield f"Note: this kind has no use for {', '.join(outcome.unused_columns)}."
+        yield f"Columns left out: {', '.join(outcome.unused_columns)}. See --map."
     yield from map(str, outcome.first_rejects)
     if more := outcome.counts["rejected"] - len(outcome.first_rejects):
         yield f"... and {more:,} more"
