@@ -52,6 +52,8 @@ class Settings:
     oidc_role_prefix: str = ""
     oidc_household_claim: str = "household_id"
     oidc_person_claim: str | None = None
+    console_client_id: str = "tessera-console"
+    console_scope: str = "openid"
     exchanger_client_id: str | None = None
     exchanger_secret: str | None = field(default=None, repr=False)
 

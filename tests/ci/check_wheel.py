@@ -27,7 +27,8 @@ def assert_serves(server, home):
     worker = server.client(token=server.welcome_token())
     person = worker.ok("POST", "/v1/persons", {"first_name": "Ada", "last_name": "Okafor"})
     assert worker.ok("GET", f"/v1/persons/{person['id']}")["last_name"] == "Okafor"
-    assert worker.get("/docs").status_code == 200
+    for path in ("/docs", "/console/", "/console/assets/main.js", "/console/assets/styles/base.css"):
+        assert worker.get(path).status_code == 200
     assert server.stop() == 0
     assert not (home / "postgres/data/postmaster.pid").exists()
 

@@ -61,6 +61,10 @@ class Server:
         """The token that a local store's server prints."""
         return re.findall(r"TESSERA_TOKEN=(\S+)", self.output())[-1]
 
+    def console_link(self):
+        """The signed-in link that a local store's server prints."""
+        return re.findall(r"signed in: (\S+)", self.output())[-1]
+
     def start(self):
         earlier = len(self.output())
         with self.log.open("a") as log:

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import litestar
 from litestar import HttpMethod, Litestar, Request
+from litestar.datastructures import State
 from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, HTTPScope, Middleware, Receive, Send
@@ -32,6 +33,7 @@ def create_app(settings: Settings | None = None) -> Litestar:
     return Litestar(
         [*(_path_handler(service, path, routes) for path, routes in by_path.items()), *all_mounts()],
         lifespan=[lambda _: service.running()],
+        state=State({"service": service}),
         exception_handlers={Exception: partial(_outside_routes, service)},
         # Litestar's own would log paths and error messages, and load its pages from other hosts.
         logging_config=None,

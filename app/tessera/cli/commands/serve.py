@@ -62,11 +62,13 @@ def _welcome(settings: Settings, url: str, household: str | None) -> str:
 
     lines = [f"Tessera is serving at {url}", f"API reference: {url}/docs"]
     if settings.oidc_issuer:
-        lines.append(f"Tokens come from {settings.oidc_issuer}")
+        lines += [f"Tokens come from {settings.oidc_issuer}", f"Console: {url}/console/"]
     elif settings.is_local:  # an external store's output goes to shared logs, where no token belongs
         path = f"/v1/households/{household}/full" if household else "/v1/households"
         lines += [
             f"Store and keys: {settings.home}",
+            "",
+            f"Open the console, signed in: {_console_link(settings, url, household)}",
             "",
             "Try it, as a caseworker:",
             f"  export TESSERA_URL={url}",
@@ -76,6 +78,16 @@ def _welcome(settings: Settings, url: str, household: str | None) -> str:
             "Ctrl-C stops it.",
         ]
     return "\n".join(lines)
+
+
+def _console_link(settings: Settings, url: str, household: str | None) -> str:
+    """Only the demo's link carries the roles that show every page."""
+    from tessera.tokens import mint
+
+    if not household:
+        return f"{url}/console/#token={mint(settings, sub='local', roles=['worker'])}"
+    token = mint(settings, sub="local", roles=["worker", "auditor", "data_steward"])
+    return f"{url}/console/#household={household}&token={token}"
 
 
 commands = [serve]

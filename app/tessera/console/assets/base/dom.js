@@ -1,0 +1,49 @@
+// Building elements. A string only ever becomes a text node, so stored text is never markup.
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+export function h(tag, attributes = {}, ...children) {
+  return build(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Replaces the children. Lists may nest, and null and false are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return element;
+}
+
+/** Like fill, and the focus stays with the element of the same data-key. */
+export function refill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(element, children);
+  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export function classes(...names) {
+  return names.filter(Boolean).join(" ");
+}
+
+let lastId = 0;
+export function newId() {
+  return `element-${++lastId}`;
+}
+
+export function onWidthChange(element, react) {
+  let known = 0;
+  new ResizeObserver(() => {
+    if (element.clientWidth === known || !element.clientWidth) return;
+    known = element.clientWidth;
+    requestAnimationFrame(() => react(known));
+  }).observe(element);
+}

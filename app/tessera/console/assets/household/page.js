@@ -1,0 +1,111 @@
+// The household page. It keeps what is being looked at, and tells each part when that changes.
+import { get, pathOf } from "../base/api.js";
+import { isDate, today } from "../base/dates.js";
+import { fill, h } from "../base/dom.js";
+import { keepLatest } from "../base/latest.js";
+import { rememberPlace } from "../base/places.js";
+import { failure } from "../ui/notices.js";
+import { heading } from "./heading.js";
+import { historyCard } from "./history.js";
+import { inspector } from "./inspector.js";
+import { monthsCard } from "./months.js";
+import { fittingRange, including } from "./range.js";
+import { timeControls } from "./time-controls.js";
+import { timelineCard } from "./timeline.js";
+
+/**
+ * `now` and `shown` are replies of /timelines: the latest, and the one at `knownAt`, which is null for now.
+ * `selection` is null, {person} or {person, version}, where the version may be a proposal.
+ * Parts listen for: day, moment (chosen), shown (arrived), range, selection and reloaded.
+ */
+class View extends EventTarget {
+  selection = null;
+  problems = h("div");
+  element = h("div", { class: "household" });
+
+  constructor(now, shown, asOf) {
+    super();
+    Object.assign(this, { now, shown, asOf, id: now.id, path: pathOf("households", now.id) });
+    this.knownAt = shown.known_at ?? null;
+    this.range = including(fittingRange(now), asOf === today() ? null : asOf);
+  }
+
+  on(names, react) {
+    for (const name of names.split(" ")) this.addEventListener(name, () => react());
+  }
+
+  #tell(name) {
+    this.dispatchEvent(new Event(name));
+  }
+
+  #remember() {
+    if (!this.element.isConnected) return;
+    rememberPlace({ household: this.id, as_of: this.asOf !== today() && this.asOf, known_at: this.knownAt });
+  }
+
+  get editable() {
+    return this.shown === this.now && !this.knownAt && this.now.active;
+  }
+
+  setDay(date) {
+    this.asOf = date;
+    this.#remember();
+    const range = including(this.range, date);
+    if (range !== this.range) this.setRange(range);
+    this.#tell("day");
+  }
+
+  setRange(range) {
+    this.range = range;
+    this.#tell("range");
+  }
+
+  select(selection) {
+    this.selection = selection;
+    this.#tell("selection");
+  }
+
+  setMoment(knownAt) {
+    this.knownAt = knownAt;
+    this.#remember();
+    this.#tell("moment");
+    this.#fetchShown();
+  }
+
+  #fetchShown = keepLatest(
+    this.element,
+    async () => (this.knownAt ? get(`${this.path}/timelines`, { known_at: this.knownAt }) : this.now),
+    (shown) => {
+      this.shown = shown;
+      fill(this.problems);
+      if (this.selection) this.select(null);
+      this.#tell("shown");
+    },
+    (error) => fill(this.problems, failure(error)),
+  );
+
+  /** Reads the household afresh, and returns to now. */
+  reload = keepLatest(
+    this.element,
+    () => get(`${this.path}/timelines`),
+    (now) => {
+      if (!this.now.persons.length) this.range = fittingRange(now);
+      this.now = now;
+      this.#tell("reloaded");
+      this.setMoment(null);
+    },
+    (error) => fill(this.problems, failure(error)),
+  );
+}
+
+export async function householdPage({ household, as_of: asOf, known_at }) {
+  const path = `${pathOf("households", household)}/timelines`;
+  const [now, then] = await Promise.all([get(path), known_at && get(path, { known_at })]);
+  const view = new View(now, then || now, isDate(asOf) ? asOf : today());
+  return fill(view.element,
+    heading(view),
+    timeControls(view),
+    view.problems,
+    h("div", { class: "columns" },
+      timelineCard(view), h("div", { class: "side" }, inspector(view)), monthsCard(view), historyCard(view)));
+}

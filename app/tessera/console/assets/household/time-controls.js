@@ -1,0 +1,77 @@
+// The two axes of time: the day asked about, and the moment of knowing.
+import { get } from "../base/api.js";
+import { showMoment, today } from "../base/dates.js";
+import { fill, h } from "../base/dom.js";
+import { keepLatest } from "../base/latest.js";
+import { can } from "../base/session.js";
+import { changeSentence } from "../ui/changes.js";
+import { button, quiet } from "../ui/parts.js";
+
+function dayControl(view) {
+  const input = h("input", {
+    id: "as-of", type: "date", min: "1850-01-01", max: "2199-12-31", required: true,
+    onchange: () => input.validity.valid && view.setDay(input.value),
+    onblur: () => (input.value = view.asOf),
+  });
+  const show = () => input.value !== view.asOf && (input.value = view.asOf);
+  view.on("day", show);
+  show();
+  return h("div", { class: "as-of" },
+    h("label", { for: "as-of" }, "As of"),
+    h("div", { class: "actions" }, input, button("Today", () => view.setDay(today()))));
+}
+
+/** The change that the slider stands on, in words. */
+function lastChange(view) {
+  const element = h("span");
+  if (!can("read history")) return element;
+  const load = async (moment = view.knownAt ?? view.now.moments.at(-1)) => {
+    const { items } = await get(`${view.path}/history`, { known_at: moment, order: "desc", limit: 1 });
+    return items.find(({ recorded_at }) => recorded_at === moment);
+  };
+  const show = (change) => fill(element, change && [" · ", changeSentence(change, view.now.persons)]);
+  const update = keepLatest(element, load, show, () => fill(element));
+  view.on("moment", update);
+  update();
+  return element;
+}
+
+function momentControl(view) {
+  const slider = h("input", { id: "known-at", type: "range", min: 1, oninput: () => goToStep(slider.valueAsNumber) });
+  const [position, reading] = [h("span", { class: "position" }), h("span")];
+  const stepBy = (steps) => () => goToStep(slider.valueAsNumber + steps);
+
+  function goToStep(step) {
+    const { moments } = view.now;
+    view.setMoment(step < moments.length ? moments[Math.max(step, 1) - 1] : null);
+  }
+
+  function show() {
+    const { knownAt, now: { moments } } = view;
+    // The API writes every moment in UTC to the microsecond, so they sort as text.
+    const step = knownAt ? moments.findLastIndex((moment) => moment <= knownAt) + 1 : moments.length;
+    const [counted, when] = [`Change ${step.toLocaleString("en-US")} of ${moments.length.toLocaleString("en-US")}`, knownAt ? showMoment(knownAt) : "Now"];
+    Object.assign(slider, { max: moments.length, value: step, ariaValueText: `${when}, ${counted}` });
+    slider.style.setProperty("--filled", `${((step - 1) / Math.max(moments.length - 1, 1)) * 100}%`);
+    fill(position, quiet(counted));
+    fill(reading, h("strong", {}, when));
+  }
+
+  view.on("moment", show);
+  show();
+  return h("div", { class: "known-at" },
+    h("div", { class: "caption" }, h("label", { for: "known-at" }, "Known at"), h("p", {}, reading, lastChange(view)), position),
+    h("div", { class: "actions" },
+      button("‹", stepBy(-1), { "aria-label": "Earlier change", class: "icon" }),
+      slider,
+      button("›", stepBy(1), { "aria-label": "Later change", class: "icon" }),
+      button("Now", view.reload)));
+}
+
+export function timeControls(view) {
+  const element = h("section", { class: "card time-controls", "aria-label": "Time" }, dayControl(view), momentControl(view));
+  const mark = () => view.element.classList.toggle("past", Boolean(view.knownAt));
+  view.on("moment", mark);
+  mark();
+  return element;
+}

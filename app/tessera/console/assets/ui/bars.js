@@ -1,0 +1,72 @@
+// A window, drawn. Colour tells the kind; the fill and the outline tell the status.
+import { showWindow } from "../base/dates.js";
+import { classes, h, svg } from "../base/dom.js";
+import { valueLabels } from "../base/kinds.js";
+import { firstThatFits } from "./scale.js";
+
+export const ROW_HEIGHT = 26;
+const [HEIGHT, POINT] = [20, 6];
+
+export const STATUS_NAMES = {
+  verified: "Verified",
+  unverified: "Unverified",
+  proposed: "Proposed",
+  redacted: "Redacted",
+};
+
+/** Of a version or a proposal. */
+export function statusOf({ redacted, provenance }) {
+  return redacted ? "redacted" : provenance.status.replace("accepted_", "");
+}
+
+export function labelsOf(version) {
+  if (version.action === "close") return ["Proposed to end", "End"];
+  const labels = valueLabels(version.kind, version.value);
+  return statusOf(version) === "proposed" ? [`Proposed: ${labels[0]}`, ...labels] : labels;
+}
+
+export function describeBar(version) {
+  const [said, status] = [`${labelsOf(version)[0]}, ${showWindow(version)}`, statusOf(version)];
+  return said.toLowerCase().startsWith(status) ? said : `${said}, ${status}`;
+}
+
+/** An end comes to a point where the window runs on past the edge of the drawing. */
+function outline(left, right, top, runsBack, runsOn) {
+  const point = Math.min(POINT, (right - left) / 2);
+  const [from, to] = [left + (runsBack ? point : 0), right - (runsOn ? point : 0)];
+  const [middle, bottom] = [top + HEIGHT / 2, top + HEIGHT];
+  return `M${from} ${top}H${to}L${right} ${middle}L${to} ${bottom}H${from}L${left} ${middle}Z`;
+}
+
+function shape(status, d) {
+  const textured = status === "unverified" || status === "redacted";
+  const layers = textured ? ["tint", "texture", "body"] : ["body"];
+  return layers.map((layer) => svg("path", { d, class: layer }));
+}
+
+/** Whoever speaks the label that they see must find it in the name. */
+function nameOf(version, about, label) {
+  const name = about + describeBar(version);
+  return label && !name.includes(label) ? `${name} (${label})` : name;
+}
+
+export function bar(version, scale, { row = 0, about = "", class: more, ...attributes }) {
+  const [runsBack, runsOn] = [version.valid_from < scale.start, !version.valid_to || version.valid_to > scale.end];
+  const left = scale.x(version.valid_from) + 0.5;
+  const right = Math.max(scale.x(version.valid_to ?? scale.end) - 1.5, left + 2);
+  const top = row * ROW_HEIGHT + (ROW_HEIGHT - HEIGHT) / 2 - 0.5;
+  const inset = runsBack ? 8 : right - left > 60 ? 6 : 3;
+  const label = firstThatFits(labelsOf(version), right - left - inset - (runsOn ? 5 : 2));
+  const status = statusOf(version);
+  return svg("g", { class: classes("bar", version.kind, status, more), ...attributes },
+    svg("title", {}, nameOf(version, about, label)),
+    shape(status, outline(left, right, top, runsBack, runsOn)),
+    label && svg("text", { x: left + inset, y: top + 14 }, label));
+}
+
+export function statusKey(status) {
+  return h("span", { class: "key" },
+    svg("svg", { width: 22, height: 13, "aria-hidden": "true" },
+      svg("g", { class: `bar ${status}` }, shape(status, "M.5 .5h21v12H.5Z"))),
+    STATUS_NAMES[status]);
+}

@@ -1,0 +1,39 @@
+import { fill, h, refill } from "../base/dom.js";
+import { keepLatest } from "../base/latest.js";
+import { failure } from "./notices.js";
+import { button } from "./parts.js";
+
+/** A list that grows a page at a time. `load(after)` gives a page, and `draw(items)` shows all so far. */
+export function pagedList(load, draw) {
+  const [list, footer] = [h("div"), h("div", { class: "more" })];
+  const element = h("div", { tabindex: -1 }, list, footer);
+  let [items, next, after] = [[], null, null];
+
+  const fetchPage = keepLatest(
+    element,
+    async (asked = after) => ({ asked, page: await load(asked) }),
+    ({ asked, page }) => {
+      if (asked !== after || (asked && asked !== next)) return;
+      [items, next] = [[...(asked ? items : []), ...page.items], page.next];
+      fill(list, draw(items));
+      fill(footer, next && button("Show more", showMore));
+    },
+    (error) => {
+      fill(list, failure(error));
+      fill(footer);
+    },
+  );
+
+  function showMore() {
+    element.focus({ preventScroll: true });
+    after = next;
+    fetchPage();
+  }
+
+  function reload() {
+    after = null;
+    return fetchPage();
+  }
+
+  return { element, reload, redraw: () => items.length && refill(list, draw(items)) };
+}

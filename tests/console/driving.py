@@ -1,0 +1,23 @@
+"""What a user does in the console, by the names that they see."""
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def bar(page, words):
+    return page.get_by_role("region", name="Timeline").get_by_role("button", name=words)
+
+
+def fill_in(scope, values):
+    for label, value in values.items():
+        control = scope.get_by_label(label, exact=True)
+        if control.evaluate("(control) => control.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(value)
+
+
+def open_dialog(page, name):
+    button(page, name).click()
+    return page.get_by_role("dialog")

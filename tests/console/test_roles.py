@@ -1,0 +1,143 @@
+"""Signing in, what each role is offered, and the pages of stewards and auditors."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.console.driving import bar, button, fill_in, open_dialog
+from tests.support.browser import accessibility_faults, settle
+
+
+@pytest.mark.parametrize(
+    ("role", "sections", "actions"),
+    [
+        ("reader", ["Search"], []),
+        ("auditor", ["Search", "Proposals", "Audit log"], []),
+        ("worker", ["Search", "Proposals"], ["Edit details", "Add a member", "Correct", "End"]),
+        ("data_steward", ["Search", "Holds"], ["Place a hold", "Redact household", "Redact"]),
+    ],
+)
+def test_people_see_only_what_their_role_may_do(console, family, role, sections, actions):
+    page = console(family.place, role)
+    bar(page, "Wages").click()
+    offered = page.locator(".page-head button, .inspector .actions button")
+    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(sections)
+    expect(offered).to_have_text(actions)
+    button(page, "Earlier change").click()
+    expect(offered).to_have_count(0)
+    settle(page)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_steward_sees_the_dry_run_and_then_redacts_a_fact(console, family):
+    page = console(family.place, "data_steward")
+    bar(page, "Wages").click()
+    dialog = open_dialog(page, "Redact")
+    expect(dialog.get_by_role("row")).to_have_text(["WhatKindId", f"WagesIncome…{family.wage[-8:]}"])
+    fill_in(dialog, {"Reason": "Court order"})
+    button(dialog, "Redact permanently").click()
+    expect(dialog).to_contain_text("This is required.")
+    assert accessibility_faults(page) == []
+    assert family.wages() == [("2021-01-01", None, "1500.00")]
+
+    dialog.get_by_label("I understand").check()
+    button(dialog, "Redact permanently").click()
+    expect(bar(page, "Redacted, from Jan 1, 2021")).to_be_visible()
+    expect(page.get_by_role("region", name="Monthly totals")).to_contain_text("Unknown")
+    assert accessibility_faults(page) == []
+    assert "1,500" not in page.content()
+    assert family.wages() == [("2021-01-01", None, None)]
+
+
+def test_a_hold_stops_a_redaction_until_it_is_released(console, family):
+    page = console(family.place, "data_steward", "auditor")
+    fill_in(open_dialog(page, "Place a hold"), {"Reason": "Appeal"})
+    button(page, "Place the hold").click()
+    expect(page.get_by_text("On hold: Appeal")).to_be_visible()
+    button(page, f"Ada {family.name}").click()
+    dialog = open_dialog(page, "Redact person")
+    expect(dialog.get_by_role("alert")).to_contain_text("Appeal, placed by ann")
+    expect(button(dialog, "Redact permanently")).to_be_disabled()
+    button(dialog, "Cancel").click()
+
+    page.get_by_role("link", name="Holds").click()
+    hold = page.get_by_role("row", name=family.name)
+    button(hold, "Release").click()
+    button(page, "Release it").click()
+    expect(hold).to_have_count(0)
+    assert accessibility_faults(page) == []
+
+    page.go_back()
+    button(page, f"Ada {family.name}").click()
+    fill_in(open_dialog(page, "Redact person"), {"Reason": "Subject request"})
+    dialog.get_by_label("I understand").check()
+    button(dialog, "Redact permanently").click()
+    expect(button(page, "Redacted person")).to_be_visible()
+    settle(page)
+    assert "Ada " not in page.content()
+
+
+def test_the_audit_log_is_filtered_by_record_and_day(console, family):
+    page = console("page=audit", "auditor")
+    today = family.worker.ok("GET", "/v1/whoami")["today"]
+    fill_in(page, {"Id of a record": family.wage, "First day": "2021-01-01", "Last day": today})
+    button(page, "Filter").click()
+    expect(page.locator("tbody tr")).to_have_text([re.compile("bobClaimIncome")])
+    assert accessibility_faults(page) == []
+    fill_in(page, {"Last day": "2021-01-01"})
+    button(page, "Filter").click()
+    expect(page.get_by_text("Nothing matches these filters.")).to_be_visible()
+
+
+def test_the_token_leaves_the_address_and_a_bad_one_leads_to_signing_in(console, family, server):
+    page = console(family.place, "reader")
+    assert page.url == f"{server.url}/console/#{family.place}"
+    page.goto(f"{server.url}/console/#page=audit")
+    expect(page.locator("h1")).to_have_text("Not for your role")
+    page.goto(f"{server.url}/console/#household={family.person}")
+    expect(page.locator("h1")).to_have_text("Not found")
+
+    page.goto(f"{server.url}/console/#{family.place}&token=“not one”")
+    expect(page.get_by_role("alert")).to_contain_text("expired or is not valid")
+    assert accessibility_faults(page) == []
+    fill_in(page, {"Token": f" {server.token('reader')} "})
+    button(page, "Sign in").click()
+    expect(page.locator("h1")).to_have_text(f"{family.name} household")
+    button(page, "Sign out").click()
+    expect(page.locator("h1")).to_have_text("Sign in to Tessera")
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_the_page_allows_nothing_inline_and_no_other_host(server):
+    policy = server.client().get("/console/").headers["content-security-policy"]
+    sources = {name: allowed for name, *allowed in map(str.split, policy.split(";"))}
+    assert sources.pop("default-src") == ["'none'"]
+    assert sources.pop("require-trusted-types-for") == ["'script'"]
+    assert {source for allowed in sources.values() for source in allowed} == {"'none'", "'self'"}
+
+
+def test_it_signs_in_with_the_issuer_by_pkce(visit, family, server, start_server, provider):
+    service = start_server(server.store, **provider.environment, TESSERA_CONSOLE_CLIENT_ID="console")
+    address = f"{service.url}/console/"
+    provider.allow_redirect(address)
+    provider.add_account("dana", "worker")
+    with provider.away():
+        page = visit(f"{address}#{family.place}")
+        expect(page.get_by_role("alert")).to_contain_text("The identity provider cannot be reached.")
+
+    page.reload()
+    button(page, "Sign in").click()
+    page.get_by_label("Account").fill("dana")
+    button(page, "Sign in").click()
+    expect(page.locator("h1")).to_have_text(f"{family.name} household")
+    expect(page.get_by_role("banner")).to_contain_text("danaWorker")
+    assert page.url == f"{address}#{family.place}"
+
+    button(page, "Sign out").click()
+    button(page, "Sign in").click()
+    expect(page.get_by_label("Account")).to_be_visible()
+    redeemed = provider.requests("/token")
+    page.goto(f"{address}?code=stale&state=of-another-tab")
+    expect(page.get_by_role("alert")).to_contain_text("not begun in this tab")
+    assert provider.requests("/token") == redeemed
