@@ -12,7 +12,7 @@ from tests.support.imports import Importer
 from tests.support.servers import Server
 
 KINDS = ("person", "household", "household_member", "income", "asset", "expense", "address")
-FORMULA = '=HYPERLINK("x"),\nÑ'
+FORMULA = '=HYPERLINK("x"),\nN\u0303\xa0.'
 FACTS = """select kind, fact_id, person_id, household_id, valid_from, valid_to, value, claim_source, note
     from tessera.fact_versions where superseded_at is null and not redacted order by fact_id"""
 PERSONS = """select id, first_name, date_of_birth, ssn_last4, external_id, household_id

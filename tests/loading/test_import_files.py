@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import datetime
+from unicodedata import normalize
 
 import openpyxl
 import pytest
@@ -67,6 +68,8 @@ VARIANTS = {
     "windows-1252": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "late accent": ("\n" * 50 + "x" * 3000 + "\n" + CLEAN).encode(),
+    "long utf-16": ("\n" * 50 + "x" * 3000 + "\n" + CLEAN).encode("utf-16"),
+    "pasted": normalize("NFD", CLEAN).replace(" ", "\xa0"),
     "typed": TYPED,
     "european": EUROPEAN,
     "mainframe": MAINFRAME,
@@ -136,6 +139,7 @@ REFUSALS = {
     "Line 2 opens a quote": ONE.replace("2026", '"2026') + "008,y,wages,1,monthly,2026-01-01\n",
     "line 2: the row has more cells": wages(("007", "x", "1,234.50")),
     "line 2, column external_id: external_id holds a NUL": ONE.replace(",x,", ",x\0,"),
+    "scientific notation": wages(("007", "x", "1.23E+03")),
     "Line 3 is longer": ONE + "," * 2_000_000,
     "Import each with --sheet": workbook(SHEET, SHEET),
     "line 2, column amount: amount holds a spreadsheet error": workbook(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from unicodedata import normalize
 from uuid import UUID
 
 
@@ -73,6 +74,8 @@ _PLAIN = re.compile(r"-?[0-9]{1,12}(\.[0-9]{1,2})?")
 _DECORATION = re.compile(r"US\$|USD|\$", re.IGNORECASE)
 _SIGNED = re.compile(r"\((.+)\)|-(.+)|(.+)-|\+?(.+)")
 _GROUP_OR_FRACTION = re.compile(r"0*[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_SCIENTIFIC = re.compile(r"\d([.,]\d+)?[Ee][+-]?\d+")
+_ROUNDED = "is in scientific notation, which drops digits. Format the column as plain numbers, and save again"
 _NUMBER = {
     mark: re.compile(
         rf"([0-9]*|0*[1-9][0-9]{{0,2}}(?:[{group}\s'\u2019][0-9]{{3}})+)(?:[{mark}]([0-9]*))?",
@@ -107,7 +110,7 @@ def read_number(text: str, decimal_mark: Callable[[str], str]) -> str:
         raise BadCell("has a decimal comma, though the file has decimal points")
     match = _NUMBER[mark].fullmatch(digits)
     if not match or not any(match.groups()) or len(digits) > 40:
-        raise BadCell("is not a number")
+        raise BadCell(_ROUNDED if _SCIENTIFIC.fullmatch(digits) else "is not a number")
     whole, fraction = re.sub(r"\D", "", match[1]).lstrip("0") or "0", (match[2] or "").rstrip("0")
     return f"{sign}{whole}.{fraction}".rstrip(".")
 
@@ -115,6 +118,11 @@ def read_number(text: str, decimal_mark: Callable[[str], str]) -> str:
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0"), False
 )
+
+
+def read_text(text: str) -> str:
+    """Text that looks the same is the same, whichever program wrote its accents and spaces."""
+    return text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")
 
 
 def read_boolean(text: str) -> bool:

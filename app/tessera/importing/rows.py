@@ -66,9 +66,11 @@ class RowReader:
     def _reader_for(self, column: Column) -> Reader:
         if column.type == "code":
             return _remembering(self._code_reader(column.field))
+        # An export has to come back just as the store held it.
+        tidy: Reader = str if "known_at" in self._header.titles else cells.read_text
         readers: dict[str, Reader] = {
-            "text": unguard,
-            "external_id": lambda text: unguard(cells.read_external_id(text)),
+            "text": lambda text: tidy(unguard(text)),
+            "external_id": lambda text: tidy(unguard(cells.read_external_id(text))),
             "id": cells.read_id,
             "ssn": cells.read_ssn,
             "zip": cells.read_zip,
