@@ -83,6 +83,22 @@ $$;
 create constraint trigger whole_or_not_at_all after insert on tessera_store.open_imports
 deferrable initially deferred for each row execute function tessera_store.refuse_open_import();
 
+create type tessera_core.lookup as (
+  hash bytea,
+  erased boolean,
+  id uuid,
+  former_id uuid
+);
+comment on type tessera_core.lookup is 'What an external id names now, or named before it was corrected.';
+
+create type tessera_core.lookups as (
+  own tessera_core.lookup,
+  person tessera_core.lookup,
+  household tessera_core.lookup,
+  for_person tessera_core.lookup
+);
+comment on type tessera_core.lookups is 'One for each external id that a row can have.';
+
 create type tessera_core.import_row as (
   line integer,
   problem jsonb,

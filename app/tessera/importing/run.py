@@ -24,7 +24,8 @@ from tessera.problems import Problem
 Progress = Callable[[str, int], None]
 
 CHUNK_ROWS = 2000
-_CHUNK_BYTES = 4 * 1024 * 1024
+# Well inside the server's work_mem, past which it would spill a chunk to disk before sealing it.
+_CHUNK_BYTES = 1024 * 1024
 _REJECTS_SHOWN = 20
 # Each try waits five seconds for other writers. Giving up throws away all of the checking.
 _TRIES_FOR_THE_STORE = 6

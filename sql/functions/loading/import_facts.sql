@@ -1,13 +1,14 @@
 -- What an import makes of a row that states a fact.
 
 create or replace function tessera_core.planned_fact(
-  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row,
+  names tessera_core.lookups
 ) returns tessera_core.planned_row
 language plpgsql
 as $$
 declare
-  w constant tessera_core.write := tessera_core.imported_claim(ctx, job, given, hash_key);
-  own constant record := tessera_core.named_record(job.kind, given.fact_id, given.external_id, hash_key, 'external_id');
+  w constant tessera_core.write := tessera_core.imported_claim(ctx, job, given, names);
+  own_id constant uuid := tessera_core.named_record(given.fact_id, names.own, 'external_id');
   s tessera_store.staged_rows;
 begin
   s.line := given.line;
@@ -15,40 +16,38 @@ begin
   s.valid_to := w.valid_to;
   s.person_id := w.person_id;
   s.household_id := w.household_id;
-  s.external_hash := own.hash;
-  s.fact_id := own.id;
+  s.external_hash := (names.own).hash;
+  s.fact_id := own_id;
   s.outcome := 'added';
-  if own.id is null and own.hash is null then
+  if own_id is null and (names.own).hash is null then
     s.fact_id := tessera_core.fact_like(ctx, w);
   end if;
   if s.fact_id is not null then
     return tessera_core.compared_with_store(ctx, s, w, by_id => given.fact_id is not null);
   end if;
   s.fact_id := w.fact_id;
-  s.new_fact_hash := coalesce(own.hash, tessera_core.keyed_hash(
+  s.new_fact_hash := coalesce((names.own).hash, tessera_core.keyed_hash(
     concat(w.person_id, w.household_id, tessera_core.natural_key(w.content -> 'value')), tessera_core.staging_key()));
   return (s, w);
 end;
 $$;
 
 create or replace function tessera_core.imported_claim(
-  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row,
+  names tessera_core.lookups
 ) returns tessera_core.write
 language plpgsql
 as $$
 declare
   w tessera_core.write;
 begin
-  given.person_id := tessera_core.named_subject(
-    'person', given.person_id, given.person_external_id, hash_key, 'person_external_id');
+  given.person_id := tessera_core.named_subject(given.person_id, names.person, 'person_external_id');
   if job.kind = 'household_member' then
-    given.household_id := tessera_core.named_subject(
-      'household', given.household_id, given.household_external_id, hash_key, 'household_external_id');
+    given.household_id := tessera_core.named_subject(given.household_id, names.household, 'household_external_id');
   end if;
   if given.for_person_external_id is not null then
-    given.value := given.value || jsonb_build_object('for_person_id', tessera_core.named_subject('person',
-      tessera_core.as_id(given.value -> 'for_person_id', 'value.for_person_id'), given.for_person_external_id,
-      hash_key, 'for_person_external_id'));
+    given.value := given.value || jsonb_build_object('for_person_id', tessera_core.named_subject(
+      tessera_core.as_id(given.value -> 'for_person_id', 'value.for_person_id'), names.for_person, 'for_person_external_id'));
   end if;
   w := tessera_core.claim_write(ctx, job.kind::text, given.valid_from, given.value, coalesce(given.source, 'conversion'),
     given.person_id, given.household_id, valid_to => given.valid_to, reason => given.reason,

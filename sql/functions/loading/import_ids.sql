@@ -1,53 +1,71 @@
 -- Which record a row is about.
 
--- The record that an id, an external id or both name. `id` is null when the external id is new.
-create or replace function tessera_core.named_record(
-  kind tessera_store.kind, given_id uuid, external_id text, hash_key text, field text, out id uuid, out hash bytea
-)
+create or replace function tessera_core.look_up(kind tessera_store.kind, external_id text, hash_key text)
+returns setof tessera_core.lookup
+language sql stable
+as $$
+  select t.hash, (select true from tessera_store.tombstones d where d.hash = t.hash) is not null, t.id,
+    case when t.id is null and tessera_core.is_identity(look_up.kind) then
+      (select i.fact_id from tessera_store.imported_rows i where i.subject_hash = t.hash limit 1)
+    end
+  from (
+    select h.hash, (select s.fact_id from tessera_store.search_hashes s where s.hash = h.hash limit 1) as id
+    from (
+      select t.hash
+      from tessera_core.search_terms(look_up.kind, jsonb_build_object('external_id', external_id), hash_key) t
+      offset 0
+    ) h
+    offset 0
+  ) t
+$$;
+
+-- A whole chunk in one statement: starting one for each id costs more than the rest of a row's checks.
+create or replace function tessera_core.looked_up(kind tessera_store.kind, rows jsonb, hash_key text)
+returns table (given tessera_core.import_row, names tessera_core.lookups)
+language sql stable
+as $$
+  select r, (
+    case when r.external_id is not null then
+      (select l from tessera_core.look_up(looked_up.kind, r.external_id, hash_key) l) end,
+    case when r.person_external_id is not null then
+      (select l from tessera_core.look_up('person', r.person_external_id, hash_key) l) end,
+    case when r.household_external_id is not null then
+      (select l from tessera_core.look_up('household', r.household_external_id, hash_key) l) end,
+    case when r.for_person_external_id is not null then
+      (select l from tessera_core.look_up('person', r.for_person_external_id, hash_key) l) end
+  )::tessera_core.lookups
+  from jsonb_populate_recordset(null::tessera_core.import_row, rows) r
+$$;
+
+-- The record that an id, an external id or both name. Null when only a new external id is given.
+create or replace function tessera_core.named_record(given_id uuid, named tessera_core.lookup, field text) returns uuid
 language plpgsql stable
 as $$
-declare
-  erased boolean;
 begin
-  if external_id is not null then
-    select t.hash, exists (select from tessera_store.tombstones d where d.hash = t.hash),
-      (select s.fact_id from tessera_store.search_hashes s where s.hash = t.hash limit 1)
-    into hash, erased, id
-    from tessera_core.search_terms(
-      kind, jsonb_build_object('external_id', tessera_core.short_text(external_id, field)), hash_key) t
-    where t.term = 'external_id';
-    -- Someone who was erased and has come back is a new record, which only its id can reach.
-    if erased and (id = given_id) is not true then
-      perform tessera_core.fail('row_erased', field);
-    elsif id <> given_id then
-      perform tessera_core.fail('ids_disagree', field);
-    elsif id is null and given_id is null and tessera_core.is_identity(kind) then
-      select i.fact_id into id from tessera_store.imported_rows i where i.subject_hash = hash limit 1;
-    end if;
-  end if;
-  id := coalesce(id, given_id);
-  if id = tessera_core.no_id() then
+  -- Someone who was erased and has come back is a new record, which only its id can reach.
+  if named.erased and (named.id = given_id) is not true then
+    perform tessera_core.fail('row_erased', field);
+  elsif named.id <> given_id then
+    perform tessera_core.fail('ids_disagree', field);
+  elsif given_id = tessera_core.no_id() then
     perform tessera_core.fail('invalid_field', 'fact_id', hint => 'The nil UUID names nothing.');
   end if;
+  return coalesce(named.id, given_id, named.former_id);
 end;
 $$;
 
 -- The person or household that a row refers to.
-create or replace function tessera_core.named_subject(
-  kind tessera_store.kind, given_id uuid, external_id text, hash_key text, field text
-) returns uuid
+create or replace function tessera_core.named_subject(given_id uuid, named tessera_core.lookup, field text) returns uuid
 language plpgsql stable
 as $$
 declare
-  subject_id uuid := given_id;
+  subject_id constant uuid := tessera_core.named_record(given_id, named, field);
 begin
-  if external_id is not null then
-    subject_id := (tessera_core.named_record(kind, given_id, external_id, hash_key, field)).id;
-  end if;
-  if subject_id is null then
-    perform tessera_core.fail(
-      case when external_id is null then 'missing_field' when kind = 'person' then 'unknown_person' else 'not_found' end,
-      field, hint => format('Name a %s that is in the store. Import those first.', kind));
+  if subject_id is null and named.hash is null then
+    perform tessera_core.fail('missing_field', field);
+  elsif subject_id is null then
+    perform tessera_core.fail(case when field like 'household%' then 'not_found' else 'unknown_person' end, field,
+      hint => 'Import persons and households first.');
   end if;
   return subject_id;
 end;

@@ -8,7 +8,7 @@ declare
   hash_key constant text := tessera_core.hash_key(ctx);
   last_line integer := coalesce((select max(s.line) from tessera_store.staged_rows s), 0);
   first_line constant integer := last_line + 1;
-  given tessera_core.import_row;
+  next record;
   plan tessera_core.planned_row;
   staged tessera_store.staged_rows[] := '{}'::tessera_store.staged_rows[];
   writes tessera_core.write[] := '{}'::tessera_core.write[];
@@ -17,12 +17,12 @@ begin
     perform tessera_core.fail('invalid_field', 'rows', hint => 'Give a JSON array of up to 5,000 rows.');
   end if;
   ctx := tessera_core.as_system(ctx);
-  for given in select * from jsonb_populate_recordset(null::tessera_core.import_row, rows) loop
-    if (given.line > last_line) is not true then
+  for next in select * from tessera_core.looked_up(job.kind, rows, hash_key) loop
+    if ((next.given).line > last_line) is not true then
       perform tessera_core.fail('invalid_field', 'line', hint => 'Give each row a higher line than the one before.');
     end if;
-    last_line := given.line;
-    plan := tessera_core.planned(ctx, job, given, hash_key);
+    last_line := (next.given).line;
+    plan := tessera_core.planned(ctx, job, next.given, next.names);
     staged := staged || plan.staged;
     if (plan.write).action is not null then
       writes := writes || plan.write;
@@ -50,7 +50,8 @@ $$;
 
 -- The plan for a row, or its problem.
 create or replace function tessera_core.planned(
-  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row,
+  names tessera_core.lookups
 ) returns tessera_core.planned_row
 language plpgsql
 as $$
@@ -62,10 +63,11 @@ declare
 begin
   if given.problem is null then
     begin
+      given.external_id := tessera_core.short_text(given.external_id, 'external_id');
       if tessera_core.is_identity(job.kind) then
-        return tessera_core.planned_subject(ctx, job, given, hash_key);
+        return tessera_core.planned_subject(ctx, job, given, names);
       end if;
-      return tessera_core.planned_fact(ctx, job, given, hash_key);
+      return tessera_core.planned_fact(ctx, job, given, names);
     exception when others then
       get stacked diagnostics message = message_text, hint = pg_exception_hint, detail = pg_exception_detail;
       given.problem := tessera_core.caught(message, hint, detail);

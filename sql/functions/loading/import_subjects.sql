@@ -1,27 +1,28 @@
 -- What an import makes of a row that states a person or a household.
 
 create or replace function tessera_core.planned_subject(
-  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row, hash_key text
+  ctx tessera_core.context, job tessera_store.open_imports, given tessera_core.import_row,
+  names tessera_core.lookups
 ) returns tessera_core.planned_row
 language plpgsql
 as $$
 declare
-  own constant record := tessera_core.named_record(job.kind, given.fact_id, given.external_id, hash_key, 'external_id');
+  own_id constant uuid := tessera_core.named_record(given.fact_id, names.own, 'external_id');
   w tessera_core.write;
   s tessera_store.staged_rows;
 begin
-  if own.id is null and own.hash is null then
+  if own_id is null and given.external_id is null then
     perform tessera_core.fail('missing_field', 'external_id', hint => 'A row needs it to be known again.');
   end if;
-  w := tessera_core.as_imported(tessera_core.identity_write(ctx, job.kind, coalesce(own.id, tessera_core.new_id()), true,
+  w := tessera_core.as_imported(tessera_core.identity_write(ctx, job.kind, coalesce(own_id, tessera_core.new_id()), true,
     coalesce(given.value, '{}') || jsonb_build_object('external_id', given.external_id)), job, given.line);
   s.line := given.line;
   s.fact_id := w.fact_id;
   s.valid_from := w.valid_from;
-  s.external_hash := own.hash;
+  s.external_hash := (names.own).hash;
   s.outcome := 'added';
-  if own.id is null then
-    s.new_fact_hash := own.hash;
+  if own_id is null then
+    s.new_fact_hash := (names.own).hash;
     return (s, w);
   end if;
   return tessera_core.compared_with_subject(ctx, s, w);

@@ -1,5 +1,5 @@
 begin;
-select plan(16);
+select plan(17);
 create function pg_temp.details(name text) returns text language sql as $$
   select concat_ws(' ', p ->> 'first_name', p ->> 'last_name', p ->> 'date_of_birth') from tessera.person(story.person(name)) p
 $$;
@@ -44,5 +44,9 @@ select is((select string_agg(daterange(valid_from, valid_to)::text, ' ' order by
   'which leaves two stays');
 select is(story.import('household_member', pg_temp.stay('m3', '2020-01-01', '2022-01-01'),
   pg_temp.stay('m4', '2021-01-01', '2023-01-01')), '1 rows_overlap 2; 2 rows_overlap 1', 'stays in one file cannot overlap');
+
+select story.import('expense', '{"person_external_id": "Bo", "for_person_external_id": "Ed", "valid_from": "2026-01-01",
+  "value": {"expense_type": "dependent_care", "amount": "5.00", "frequency": "weekly"}}'::jsonb), story.meet('Ed');
+select is((select for_person_id from tessera.expense_versions), story.person('Ed'), 'an expense can be for someone else');
 select * from finish();
 rollback;
