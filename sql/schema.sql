@@ -249,6 +249,24 @@ CREATE TYPE tessera_core.import_row AS (
 
 COMMENT ON TYPE tessera_core.import_row IS 'A row of a file. A person''s or household''s own id is its fact_id.';
 
+CREATE TYPE tessera_core.lookup AS (
+	hash bytea,
+	erased boolean,
+	id uuid,
+	former_id uuid
+);
+
+COMMENT ON TYPE tessera_core.lookup IS 'What an external id names now, or named before it was corrected.';
+
+CREATE TYPE tessera_core.lookups AS (
+	own tessera_core.lookup,
+	person tessera_core.lookup,
+	household tessera_core.lookup,
+	for_person tessera_core.lookup
+);
+
+COMMENT ON TYPE tessera_core.lookups IS 'One for each external id that a row can have.';
+
 CREATE TYPE tessera_core.period AS (
 	first_month integer,
 	end_month integer,
