@@ -362,6 +362,36 @@ CREATE TYPE tessera_core.planned_row AS (
 
 COMMENT ON TYPE tessera_core.planned_row IS 'What an import will do about a row. It has no write when it states nothing new.';
 
+CREATE TYPE tessera_core.provenance AS (
+	change_id uuid,
+	author jsonb,
+	source text,
+	status tessera_store.status,
+	origin text,
+	recorded_at text,
+	reconstructed boolean,
+	reason text,
+	reported_on date,
+	note text,
+	evidence_ref text,
+	proposed_value jsonb
+);
+
+COMMENT ON TYPE tessera_core.provenance IS 'Who said so. A row becomes JSON faster than a list of pairs does.';
+
+CREATE TYPE tessera_core.version AS (
+	kind text,
+	fact_id uuid,
+	version_id uuid,
+	valid_from date,
+	valid_to date,
+	value jsonb,
+	redacted boolean,
+	provenance json
+);
+
+COMMENT ON TYPE tessera_core.version IS 'A version_row on its way into a reply, which is built as json.';
+
 CREATE TYPE tessera_store.finalization_state AS ENUM (
     'pending',
     'completed',

@@ -62,6 +62,34 @@ create type tessera_core.attempt as (
 );
 comment on type tessera_core.attempt is 'A request that carries an idempotency key.';
 
+create type tessera_core.provenance as (
+  change_id uuid,
+  author jsonb,
+  source text,
+  status tessera_store.status,
+  origin text,
+  recorded_at text,
+  reconstructed boolean,
+  reason text,
+  reported_on date,
+  note text,
+  evidence_ref text,
+  proposed_value jsonb
+);
+comment on type tessera_core.provenance is 'Who said so. A row becomes JSON faster than a list of pairs does.';
+
+create type tessera_core.version as (
+  kind text,
+  fact_id uuid,
+  version_id uuid,
+  valid_from date,
+  valid_to date,
+  value jsonb,
+  redacted boolean,
+  provenance json
+);
+comment on type tessera_core.version is 'A version_row on its way into a reply, which is built as json.';
+
 create type tessera.version_row as (
   kind text,
   fact_id uuid,

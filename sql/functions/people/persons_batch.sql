@@ -11,19 +11,19 @@ begin
 end;
 $$;
 
-create or replace function tessera.persons_batch(
+create or replace function tessera.persons_batch_text(
   person_ids uuid[], as_of date default null, known_at timestamptz default null
-) returns jsonb
+) returns text
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('read');
-  ids constant uuid[] := tessera_core.valid_ids(persons_batch.person_ids, 'person_ids');
-  day constant date := tessera_core.read_date(ctx, persons_batch.as_of);
-  known constant timestamptz := tessera_core.settle(persons_batch.known_at, ids);
+  ids constant uuid[] := tessera_core.valid_ids(persons_batch_text.person_ids, 'person_ids');
+  day constant date := tessera_core.read_date(ctx, persons_batch_text.as_of);
+  known constant timestamptz := tessera_core.settle(persons_batch_text.known_at, ids);
 begin
-  return tessera_core.answer((
+  return tessera_core.answer_text((
     select json_build_object(
       'items', coalesce(json_agg(asked.person) filter (where asked.person is not null), '[]'),
       'unknown_ids', coalesce(json_agg(asked.id) filter (where asked.person is null), '[]'))
@@ -38,8 +38,19 @@ begin
       from unnest(ids) given (id)
       offset 0
     ) asked
-  ), day, known);
+  ), day, known, null);
 end;
+$$;
+
+comment on function tessera.persons_batch_text is
+  'tessera.persons_batch as JSON text, for a program that only passes it on and can skip making jsonb.';
+
+create or replace function tessera.persons_batch(
+  person_ids uuid[], as_of date default null, known_at timestamptz default null
+) returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+  select tessera.persons_batch_text(person_ids, as_of, known_at)::jsonb
 $$;
 
 comment on function tessera.persons_batch is

@@ -39,7 +39,10 @@ $$;
 -- An applicant is not shown participation or custody, which can speak of another household.
 create or replace function tessera_core.members(
   ctx tessera_core.context, household_id uuid, as_of date, known timestamptz
-) returns setof tessera.member_row
+) returns table (
+  fact_id uuid, version_id uuid, person_id uuid, relationship text, participation text, custody_share jsonb,
+  valid_from date, valid_to date, redacted boolean, provenance json
+)
 language sql stable
 as $$
   select f.id, v.version_id, f.person_id, v.value ->> 'relationship',

@@ -19,22 +19,34 @@ $$;
 comment on function tessera.household is
   'A household and its members on as_of (today by default), as known at known_at (now by default).';
 
-create or replace function tessera.household_full(
+create or replace function tessera.household_full_text(
   household_id uuid, as_of date default null, known_at timestamptz default null
-) returns jsonb
+) returns text
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('read a case');
   day constant date := tessera_core.read_date(
-    ctx, household_full.as_of, household_full.known_at, household_id => household_full.household_id);
-  known constant timestamptz := tessera_core.settle_household(household_full.known_at, household_full.household_id);
+    ctx, household_full_text.as_of, household_full_text.known_at, household_id => household_full_text.household_id);
+  known constant timestamptz := tessera_core.settle_household(
+    household_full_text.known_at, household_full_text.household_id);
 begin
-  return tessera_core.answer(
-    (select h.household from tessera_core.household_full(ctx, household_full.household_id, day, known) h),
+  return tessera_core.answer_text(
+    (select h.household from tessera_core.household_full(ctx, household_full_text.household_id, day, known) h),
     day, known, 'household_id');
 end;
+$$;
+
+comment on function tessera.household_full_text is
+  'tessera.household_full as JSON text, for a program that only passes it on and can skip making jsonb.';
+
+create or replace function tessera.household_full(
+  household_id uuid, as_of date default null, known_at timestamptz default null
+) returns jsonb
+language sql security definer set search_path = pg_catalog, pg_temp
+as $$
+  select tessera.household_full_text(household_id, as_of, known_at)::jsonb
 $$;
 
 comment on function tessera.household_full is
@@ -53,7 +65,11 @@ declare
   known constant timestamptz := tessera_core.settle_household(members.known_at, members.household_id);
 begin
   perform tessera_core.require_household(members.household_id, known);
-  return query select m.* from tessera_core.members(ctx, members.household_id, day, known) m order by m.fact_id;
+  return query
+    select m.fact_id, m.version_id, m.person_id, m.relationship, m.participation, m.custody_share, m.valid_from,
+      m.valid_to, m.redacted, m.provenance::jsonb
+    from tessera_core.members(ctx, members.household_id, day, known) m
+    order by m.fact_id;
 end;
 $$;
 
@@ -77,7 +93,8 @@ declare
 begin
   perform tessera_core.require_household(household_facts.household_id, known);
   return query
-    select m.person_id, v.*
+    select m.person_id,
+      v.kind, v.fact_id, v.version_id, v.valid_from, v.valid_to, v.value, v.redacted, v.provenance::jsonb
     from tessera_core.members(ctx, household_facts.household_id, day, known) m
     cross join tessera_core.versions_of(ctx, m.person_id, day, known) v
     order by m.fact_id, v.fact_id;

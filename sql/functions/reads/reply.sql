@@ -18,19 +18,26 @@ end;
 $$;
 
 -- Says what was asked. A read that named no known_at reports none, since it did not wait for one.
-create or replace function tessera_core.answer(body json, as_of date, known timestamptz, subject text default null)
-returns jsonb
+create or replace function tessera_core.answer_text(body json, as_of date, known timestamptz, subject text)
+returns text
 language plpgsql stable
 as $$
 declare
   asked constant text := json_strip_nulls(json_build_object(
-    'as_of', answer.as_of, 'known_at', tessera_core.instant(nullif(answer.known, tessera_core.latest()))));
+    'as_of', answer_text.as_of, 'known_at', tessera_core.instant(nullif(answer_text.known, tessera_core.latest()))));
 begin
   if body is null then
-    perform tessera_core.fail('not_found', answer.subject);
+    perform tessera_core.fail('not_found', answer_text.subject);
   end if;
-  return case when asked = '{}' then body::text else left(asked, -1) || ',' || substr(body::text, 2) end::jsonb;
+  return case when asked = '{}' then body::text else left(asked, -1) || ',' || right(body::text, -1) end;
 end;
+$$;
+
+create or replace function tessera_core.answer(body json, as_of date, known timestamptz, subject text default null)
+returns jsonb
+language sql stable
+as $$
+  select tessera_core.answer_text(body, as_of, known, subject)::jsonb
 $$;
 
 create or replace function tessera_core.page_size(given integer) returns integer

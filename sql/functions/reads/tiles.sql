@@ -40,20 +40,18 @@ as $$
 $$;
 
 create or replace function tessera_core.provenance(change tessera_store.changes, content jsonb, confined boolean)
-returns jsonb
+returns json
 language sql stable
 as $$
   select case
-    when confined then jsonb_build_object(
+    when confined then json_build_object(
       'source', change.source, 'status', change.status,
       'recorded_at', tessera_core.instant(coalesce(change.reconstructed_at, change.recorded_at)))
-    else jsonb_build_object(
-      'change_id', change.id, 'author', tessera_core.author_of(change), 'source', change.source,
-      'status', change.status, 'origin', change.origin,
-      'recorded_at', tessera_core.instant(coalesce(change.reconstructed_at, change.recorded_at)),
-      'reconstructed', change.reconstructed_at is not null, 'reason', change.reason,
-      'reported_on', change.reported_on, 'note', content -> 'note', 'evidence_ref', content -> 'evidence_ref',
-      'proposed_value', content -> 'proposed_value')
+    else to_json((
+      change.id, tessera_core.author_of(change), change.source, change.status, change.origin,
+      tessera_core.instant(coalesce(change.reconstructed_at, change.recorded_at)),
+      change.reconstructed_at is not null, change.reason, change.reported_on, content ->> 'note',
+      content ->> 'evidence_ref', content -> 'proposed_value')::tessera_core.provenance)
   end
 $$;
 
@@ -61,7 +59,7 @@ $$;
 -- memberships aside, nor for a confidential address.
 create or replace function tessera_core.version(
   ctx tessera_core.context, kind tessera_store.kind, tile tessera_store.fact_versions
-) returns setof tessera.version_row
+) returns setof tessera_core.version
 language sql stable
 as $$
   select kind::text, tile.fact_id, tile.id, tile.valid_from, tile.valid_to, stated.content -> 'value',
@@ -75,7 +73,7 @@ $$;
 -- A person's own facts on a date.
 create or replace function tessera_core.versions_of(
   ctx tessera_core.context, person_id uuid, as_of date, known timestamptz
-) returns setof tessera.version_row
+) returns setof tessera_core.version
 language sql stable
 as $$
   select version.*

@@ -9,8 +9,8 @@ declare
   fact constant tessera_core.write := tessera_core.aim_at_fact(ctx, timeline.fact_id, null, null, null);
 begin
   return query
-    select version.*
-    from tessera_core.tiles(fact.fact_id, known) tile, tessera_core.version(ctx, fact.kind, tile) version
+    select v.kind, v.fact_id, v.version_id, v.valid_from, v.valid_to, v.value, v.redacted, v.provenance::jsonb
+    from tessera_core.tiles(fact.fact_id, known) tile, tessera_core.version(ctx, fact.kind, tile) v
     order by tile.valid_from;
 end;
 $$;

@@ -1,7 +1,7 @@
 create or replace function tessera_core.fingerprint(master_key text) returns text
-language sql immutable
+language sql stable
 as $$
-  select encode(tessera_core.keyed_hash('tessera master key', master_key), 'hex')
+  select encode(sha256(convert_to('tessera master key ' || master_key, 'UTF8')), 'hex')
 $$;
 
 create or replace function tessera_core.given_keys() returns text[]

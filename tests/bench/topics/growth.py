@@ -7,7 +7,7 @@ from tests.bench.caseload import id_of
 from tests.bench.load import drive
 
 READS = {
-    "a full household read": ("select tessera.household_full($1)::text", "household"),
+    "a full household read": ("select tessera.household_full_text($1)", "household"),
     "a person's incomes": ("select tessera.list_facts($1, 'income')::text", "person"),
 }
 

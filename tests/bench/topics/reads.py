@@ -13,7 +13,7 @@ BATCH = 500
 def run(bench):
     caseload = bench.kept(stepwise.loaded)
     full = work.sql_reads(
-        caseload.store, "select tessera.household_full($1)::text", lambda: [caseload.household()]
+        caseload.store, "select tessera.household_full_text($1)", lambda: [caseload.household()]
     )
     bench.compare(
         "A household's full read in SQL, from Python",

@@ -50,7 +50,7 @@ async def update_household(household_id: UUID, data: HouseholdPatch, store: Stor
 @get("/v1/households/{household_id:uuid}/full")
 async def get_full_household(household_id: UUID, query: When, store: Store) -> Response[FullHousehold]:
     """Read a household with each member's identity and facts."""
-    return await store.call("household_full", query, household_id=household_id)
+    return await store.call("household_full_text", query, household_id=household_id)
 
 
 @post("/v1/households/{household_id:uuid}/members/claims", status=201, other_replies=PREVIEWED)

@@ -60,4 +60,4 @@ async def read_persons(data: PersonBatch, store: Store) -> Response[PersonsWithF
 
     Ids that name nobody are listed in `unknown_ids`.
     """
-    return await store.call("persons_batch", data)
+    return await store.call("persons_batch_text", data)
