@@ -43,7 +43,9 @@ class Settings:
     workers: int = min(os.cpu_count() or 1, 4)
     pool_size: int = 8
     pool_timeout: float = 2.0
-    prepared_statements: bool = True
+    prepared_statements: bool | None = None
+    standby_url: str | None = field(default=None, repr=False)
+    standby_max_lag: float = 2.0
 
     # An identity provider. With an issuer, locally signed tokens are off.
     oidc_issuer: str | None = None

@@ -28,8 +28,9 @@ def server():
 def while_every_connection_waits(case, act):
     """What `act` returns while a lock holds up the whole pool. The writes that waited then succeed."""
     store = case.server.store
-    with store.caller("worker", autocommit=False) as rival, ThreadPoolExecutor(POOL_SIZE) as pool:
-        rival.call("update_person", person_id=case.person_id, changes={"last_name": "Reyes"})
+    with store.superuser(autocommit=False) as rival, ThreadPoolExecutor(POOL_SIZE) as pool:
+        # As a migration would. A subject's lock never gets the whole pool.
+        rival.execute("lock table tessera_store.settings")
         writes = [pool.submit(case.state) for _ in range(POOL_SIZE)]
         store.wait_until_blocked(count=POOL_SIZE)
         result = act()

@@ -6,7 +6,7 @@ array; a list, dict or struct is JSON; None is left out, so the function's defau
 
 from collections.abc import AsyncGenerator, Generator, Mapping
 from contextlib import aclosing, closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import TracebackType
 from typing import Any, Self
 
@@ -16,11 +16,13 @@ from psycopg import sql
 
 from tessera.database.errors import problem_from
 from tessera.database.master_key import MasterKey
-from tessera.database.pool import Pool, connection_options
+from tessera.database.patience import BRIEF_WAIT, Patience
+from tessera.database.pool import BACKEND_PID, Pool, connection_options, prepare_if_direct
 from tessera.problems import problem
 from tessera.settings import Settings
 
 _encode_json = msgspec.json.Encoder().encode
+_BRIEFLY = f", set_config('tessera.lock_wait', '{BRIEF_WAIT}', true) as lock_wait".encode()
 
 
 @lru_cache(maxsize=2048)
@@ -69,6 +71,7 @@ class AsyncDatabase:
 
     def __init__(self, settings: Settings) -> None:
         self.pool = Pool(settings)
+        self._patience = Patience(settings.pool_size)
         self._master_key = MasterKey(settings)
 
     async def call(self, function: str, arguments: Mapping[str, Any], caller: str = "") -> bytes:
@@ -76,15 +79,19 @@ class AsyncDatabase:
         master_key = self._master_key.text
         statement, parameters = build_call(function, arguments, master_key, caller)
         try:
-            connection = await self.pool.take()
-            try:
-                return _reply_of(await psycopg.AsyncRawCursor(connection).execute(statement, parameters))
-            finally:
-                await self.pool.putconn(connection)
+            return await self._patience.call(partial(self._attempt, statement, parameters))
         except psycopg.Error as error:
             if not self._master_key.has_replaced(master_key, refusal := problem_from(error)):
                 raise refusal from error
         return await self.call(function, arguments, caller)
+
+    async def _attempt(self, statement: bytes, parameters: list[str], briefly: bool) -> bytes:
+        connection = await self.pool.take()
+        try:
+            cursor = psycopg.AsyncRawCursor(connection)
+            return _reply_of(await cursor.execute(statement + _BRIEFLY if briefly else statement, parameters))
+        finally:
+            await self.pool.putconn(connection)
 
     async def stream(
         self, function: str, arguments: Mapping[str, Any], caller: str = ""
@@ -116,6 +123,7 @@ class Database:
 
         self._url = settings.require("database_url") if caller else admin_url(settings)
         self._options = connection_options(settings)
+        self._may_be_pooled = settings.prepared_statements is None
         self._master_key = MasterKey(settings)
         self._caller = caller
         self._connection: psycopg.Connection[Any] | None = None
@@ -126,6 +134,8 @@ class Database:
         if self._connection is None or self._connection.closed:
             try:
                 self._connection = psycopg.connect(self._url, **self._options)
+                if self._may_be_pooled:
+                    prepare_if_direct(self._connection, self._connection.execute(BACKEND_PID).fetchone())
             except psycopg.Error as error:
                 detail = f"the database cannot be reached: {str(error).splitlines()[0]}"
                 hint = "Start `tessera serve` for a local store, or check TESSERA_DATABASE_URL."

@@ -9,13 +9,13 @@ from psycopg.conninfo import conninfo_to_dict
 from tessera.failure import Failure
 
 
-def connection_parameters(url: str) -> dict[str, str]:
+def connection_parameters(url: str, variable: str = "TESSERA_DATABASE_URL") -> dict[str, str]:
     try:
         return {name: str(value) for name, value in conninfo_to_dict(url).items()}
     except psycopg.ProgrammingError:
         # libpq's own message quotes the URL, password and all.
         raise Failure(
-            "TESSERA_DATABASE_URL must look like postgresql://user:password@host:5432/database, "
+            f"{variable} must look like postgresql://user:password@host:5432/database, "
             "with any special character in the password percent-encoded."
         ) from None
 

@@ -3,13 +3,14 @@
 import select
 from typing import Any
 
-from psycopg import AsyncConnection
+from psycopg import AsyncConnection, BaseConnection
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
 from tessera.database.connection import connection_parameters
 from tessera.problems import problem
 from tessera.settings import Settings
 
+BACKEND_PID = "select pg_backend_pid()"
 # Past this many waiting requests for each connection, the next is refused at once.
 _WAITERS_PER_CONNECTION = 64
 # The pool's pauses between attempts to connect double. Giving up early makes the next request try afresh.
@@ -32,11 +33,25 @@ def connection_options(settings: Settings) -> dict[str, Any]:
     }
 
 
+def prepare_if_direct(connection: BaseConnection[Any], backend: tuple[int] | None) -> None:
+    """`backend` is the row of BACKEND_PID. A pooler announces a process id of its own making.
+
+    Behind one, another client's statement may be prepared under the same name, and would run instead.
+    """
+    if backend == (connection.info.backend_pid,):
+        connection.prepare_threshold = 0
+
+
+async def _configure(connection: AsyncConnection[Any]) -> None:
+    prepare_if_direct(connection, await (await connection.execute(BACKEND_PID)).fetchone())
+
+
 class Pool(AsyncConnectionPool[AsyncConnection[Any]]):
     def __init__(self, settings: Settings) -> None:
         super().__init__(
             settings.require("database_url"),
             kwargs=connection_options(settings),
+            configure=_configure if settings.prepared_statements is None else None,
             min_size=1,
             max_size=settings.pool_size,
             timeout=settings.pool_timeout,

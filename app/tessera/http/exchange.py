@@ -78,7 +78,8 @@ async def _answer(
     ):
         raise problem("unknown_field", "this route takes no body", "Leave the body out.")
     if route.wants_store:
-        arguments["store"] = Store(service, caller, _idempotency_key(headers) if route.keyed else None)
+        fresh = b"no-cache" in headers.get(b"cache-control", b"").lower()
+        arguments["store"] = Store(service, caller, _idempotency_key(headers) if route.keyed else None, fresh)
     try:
         return await route.handler(**arguments)
     except Problem as refusal:

@@ -24,6 +24,7 @@ _POOL = {
     "pool_available": ("tessera_pool_idle_connections", "Those that no request is using."),
     "pool_max": ("tessera_pool_max_connections", "The most that the workers may open."),
     "requests_waiting": ("tessera_pool_waiting_requests", "Requests that wait for a connection."),
+    "on_standby": ("tessera_standby_workers", "Workers that send their plain reads to the standby."),
 }
 _LEDGER = {
     "head": ("tessera_ledger_position", "The last position of the ledger."),

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from tessera.database.calls import AsyncDatabase
+from tessera.database.standby import Standby
 from tessera.http.responses import Response
 from tessera.logs import describe, log
 from tessera.problems import Problem
@@ -27,6 +28,7 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = AsyncDatabase(settings)
+        self.standby = Standby(settings) if settings.standby_url else None
         self.authenticator = Authenticator(settings)
         self.observers: list[Observer] = []
         # For what a topic's lifespan sets up and its handlers use, under the topic's name.
@@ -36,6 +38,8 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(self.database.pool)
+            if self.standby:
+                await stack.enter_async_context(self.standby.running())
             for topic_lifespan in _LIFESPANS:
                 await stack.enter_async_context(topic_lifespan(self))
             yield
@@ -44,16 +48,19 @@ class Service:
 class Store:
     """The store's public functions, called as the request's caller and with its idempotency key."""
 
-    __slots__ = ("caller", "idempotency_key", "service")
+    __slots__ = ("caller", "idempotency_key", "service", "standby")
 
-    def __init__(self, service: Service, caller: str, idempotency_key: str | None) -> None:
+    def __init__(self, service: Service, caller: str, idempotency_key: str | None, fresh: bool) -> None:
         self.service = service
         self.caller = caller
         self.idempotency_key = idempotency_key
+        self.standby = None if fresh else service.standby
 
     async def call(self, function: str, /, *structs: Struct | None, **arguments: Any) -> Response[Any]:
         """Send the structs' fields and `arguments` as named arguments; the JSON comes back untouched."""
         named = self._named(structs, arguments)
+        if self.standby and (reply := await self.standby.read(function, named, self.caller)):
+            return Response(reply)
         return Response(await self.service.database.call(function, named, self.caller))
 
     def stream(

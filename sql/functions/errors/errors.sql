@@ -45,7 +45,7 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('needs_read_committed', 'TS214', 422, 'writes and known_at reads run only under read committed',
     'Begin the transaction with isolation level read committed.'),
 
-  ('busy', '55P03', 503, 'another transaction has held a lock for 5 seconds', 'Try again.'),
+  ('busy', '55P03', 503, 'another transaction has held a lock for too long', 'Try again.'),
   ('needs_primary', 'TS501', 503, 'writes and known_at reads need a writable transaction on the primary',
     'Connect to the primary, or read without known_at.'),
   ('master_key_missing', 'TS502', 503, 'the master key is not set',

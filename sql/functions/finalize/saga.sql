@@ -8,6 +8,7 @@ begin
   perform tessera_core.required(lock_finalization.id, 'finalization_id');
   perform tessera_core.use_key(ctx, idempotency_key, jsonb_build_array(step, lock_finalization.id), '[]');
   perform tessera_core.lock_attempt(uuid_hash(lock_finalization.id));
+  perform tessera_core.commit_as_a_write();
   return (select s from tessera_store.finalizations s where s.id = lock_finalization.id);
 end;
 $$;

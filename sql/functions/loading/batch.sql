@@ -71,7 +71,7 @@ $$;
 -- So batches take a seat first: eight for up to 256 subjects and two for more, 6,144 locks in all.
 -- A batch that fits in its own connection's share of the table needs none.
 create or replace function tessera_core.admit_batch(subjects uuid[]) returns void
-language plpgsql set lock_timeout = '5s'
+language plpgsql
 as $$
 declare
   wanted constant integer := (select count(distinct s) from unnest(subjects) s)
@@ -87,8 +87,6 @@ begin
       return;
     end if;
   end loop;
-  perform pg_advisory_xact_lock(tessera_core.lock_class('batch'), first_seat + pg_backend_pid() % seats);
-exception when lock_not_available then
-  perform tessera_core.fail('busy');
+  perform tessera_core.wait_for_lock(tessera_core.lock_class('batch'), first_seat + pg_backend_pid() % seats);
 end;
 $$;

@@ -2,14 +2,13 @@
 -- frees the lock at once, where an unlock could be skipped by a timeout.
 
 create or replace function tessera_core.await_lock(class integer, key integer) returns void
-language plpgsql set lock_timeout = '5s'
+language plpgsql
 as $$
 begin
-  perform pg_advisory_xact_lock_shared(await_lock.class, await_lock.key);
+  perform tessera_core.wait_for_lock(await_lock.class, await_lock.key, shared => true);
   raise sqlstate 'TS000';
-exception
-  when sqlstate 'TS000' then null;
-  when lock_not_available then perform tessera_core.fail('busy');
+exception when sqlstate 'TS000' then
+  null;
 end;
 $$;
 

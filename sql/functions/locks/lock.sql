@@ -37,7 +37,7 @@ end;
 $$;
 
 create or replace function tessera_core.lock_subjects(subjects uuid[]) returns void
-language plpgsql set lock_timeout = '5s'
+language plpgsql
 as $$
 declare
   keys integer[] := array[uuid_hash(subjects[1])];
@@ -51,12 +51,14 @@ begin
     keys := array(select distinct uuid_hash(s) from unnest(subjects) s where s is not null order by 1);
   end if;
   locked := tessera_core.count_locks(keys);
-  locked := pg_advisory_xact_lock_shared(tessera_core.lock_class('gate'), 0);
+  if not pg_try_advisory_xact_lock_shared(tessera_core.lock_class('gate'), 0) then
+    perform tessera_core.wait_for_lock(tessera_core.lock_class('gate'), 0, shared => true);
+  end if;
   foreach key in array keys loop
-    locked := pg_advisory_xact_lock(tessera_core.lock_class('subject'), key);
+    if not pg_try_advisory_xact_lock(tessera_core.lock_class('subject'), key) then
+      perform tessera_core.wait_for_lock(tessera_core.lock_class('subject'), key);
+    end if;
   end loop;
-exception when lock_not_available then
-  perform tessera_core.fail('busy');
 end;
 $$;
 

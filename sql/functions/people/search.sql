@@ -36,6 +36,7 @@ declare
   hash_key constant text := tessera_core.hash_key(ctx);
   taken jsonb;
 begin
+  perform tessera_core.limit_lock_wait();
   delete from tessera_store.search_hashes s
   using unnest(writes) w
   where s.fact_id = w.fact_id and not w.begins_fact and tessera_core.is_identity(w.kind);

@@ -89,6 +89,7 @@ begin
   perform tessera_core.require_writable();
   perform tessera_core.use_key(
     ctx, release_hold.idempotency_key, jsonb_build_array('release', release_hold.hold_id), '[]');
+  perform tessera_core.limit_lock_wait();
   select * into hold from tessera_store.holds h where h.id = release_hold.hold_id for update;
   if not found then
     perform tessera_core.fail('not_found', 'hold_id');

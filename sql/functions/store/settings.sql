@@ -7,12 +7,15 @@ begin
   select * into settings from tessera_store.settings;
   perform tessera_core.master_keys(settings.key_fingerprints);
   return jsonb_build_object(
-    'store_id', settings.store_id, 'time_zone', settings.time_zone, 'primary', not pg_is_in_recovery());
+    'store_id', settings.store_id, 'time_zone', settings.time_zone, 'primary', not pg_is_in_recovery(),
+    'wal_position', case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_flush_lsn() end
+      - '0/0'::pg_lsn);
 end;
 $$;
 
 comment on function tessera.readiness is
-  'Names the store, and fails unless the session has its master key. It needs no role of its own.';
+  'Names the store and how far its WAL has come, and fails unless the session has its master key. '
+  'It needs no role of its own.';
 
 create or replace function tessera_core.store_time_zone(name text) returns void
 language plpgsql

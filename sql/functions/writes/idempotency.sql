@@ -37,7 +37,7 @@ $$;
 
 -- Twin requests wait their turn here.
 create or replace function tessera_core.lock_attempt(key integer) returns void
-language plpgsql set lock_timeout = '5s'
+language plpgsql
 as $$
 declare
   keys_held constant integer := 1 + coalesce(nullif(current_setting('tessera.locked_keys', true), '')::integer, 0);
@@ -47,10 +47,18 @@ begin
   if set_config('tessera.locked_keys', keys_held::text, true)::integer > 2048 then
     perform tessera_core.fail('too_many_keys');
   end if;
-  perform pg_advisory_xact_lock(tessera_core.lock_class('attempt'), lock_attempt.key);
-exception when lock_not_available then
-  perform tessera_core.fail('busy');
+  if not pg_try_advisory_xact_lock(tessera_core.lock_class('attempt'), lock_attempt.key) then
+    perform tessera_core.wait_for_lock(tessera_core.lock_class('attempt'), lock_attempt.key);
+  end if;
 end;
+$$;
+
+-- A commit whose wait for a synchronous standby was cut short is visible on the primary alone.
+-- Its repeat writes nothing, and so would be acknowledged without waiting. This puts it in the WAL.
+create or replace function tessera_core.commit_as_a_write() returns bigint
+language sql
+as $$
+  select tessera_core.tick(1)
 $$;
 
 -- What the request made the first time, or null if this is the first.
@@ -66,6 +74,8 @@ begin
   if found and (earlier.target_digest <> attempt.target_digest
     or earlier.body_digest <> tessera_core.body_digest(ctx, attempt, earlier.result)) then
     perform tessera_core.fail('idempotency_key_reused', 'idempotency_key');
+  elsif found then
+    perform tessera_core.commit_as_a_write();
   end if;
   return earlier.result;
 end;

@@ -42,12 +42,15 @@ def serve(host: str, port: int, workers: int | None, demo: bool) -> None:
 
 @contextmanager
 def _store(settings: Settings) -> Iterator[Settings]:
+    from tessera.database.connection import connection_parameters
     from tessera.database.migrate import require_servable
     from tessera.local.store import running_store
     from tessera.tokens import verifier_for
 
     if settings.oidc_issuer or not settings.is_local:
         verifier_for(settings)  # a bad setting is one message here, and a traceback in each worker
+    if settings.standby_url:
+        connection_parameters(settings.standby_url, "TESSERA_STANDBY_URL")
     if settings.is_local:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that a start cut short is cleaned up
         with running_store(settings) as ready:

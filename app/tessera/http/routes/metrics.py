@@ -23,7 +23,8 @@ async def count_requests(service: Service) -> AsyncIterator[None]:
 
 @every(1.0)
 async def note_the_pool(service: Service) -> None:
-    service.state["metrics"].note_pool(service.database.pool.get_stats())
+    on_standby = bool(service.standby and service.standby.is_usable)
+    service.state["metrics"].note_pool(service.database.pool.get_stats() | {"on_standby": on_standby})
 
 
 @get("/metrics", media_types=(EXPOSITION,))
