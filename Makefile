@@ -3,7 +3,7 @@ BIN := .venv/bin
 # For example: make test PYTEST_ARGS='-k migrate'
 PYTEST_ARGS ?= --numprocesses 2 --dist loadfile
 
-.PHONY: install run test lint bench generated
+.PHONY: install run test soak lint bench generated
 
 install: .venv/installed
 
@@ -19,6 +19,10 @@ run: install
 
 test: install
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+# The long form of every test that uses the soak fixture, and its counts.
+soak: install
+	$(BIN)/pytest --soak -o python_files='test_*.py check_*.py' tests
 
 lint: install
 	$(BIN)/ruff check .

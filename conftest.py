@@ -7,5 +7,6 @@ pytest_plugins = [
     "tests.support.cli",
     "tests.support.pgtap",
     "tests.support.generated",
+    "tests.support.soak",
     "tests.support.provider",
 ]

@@ -16,8 +16,11 @@ def statement_of(version):
 
 def timeline_of(session, fact_id, known_at=None):
     """To compare with `FactModel.windows`."""
-    versions = session.call("timeline_page", fact_id=fact_id, known_at=known_at, page_size=1000)["items"]
-    return [Window(_date(v["valid_from"]), _date(v["valid_to"]), statement_of(v)) for v in versions]
+    return windows_of(session.call("timeline_page", fact_id=fact_id, known_at=known_at, page_size=1000))
+
+
+def windows_of(page):
+    return [Window(_date(v["valid_from"]), _date(v["valid_to"]), statement_of(v)) for v in page["items"]]
 
 
 def as_before(windows):

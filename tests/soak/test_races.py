@@ -1,0 +1,49 @@
+"""A concurrent history on a few hot subjects must be one that the model could have had."""
+
+import pytest
+
+from tests.soak.checker import Checker
+from tests.soak.racers import Arena
+
+RACERS = 8
+WRITES = ("claim", "close", "batch", "move", "decide", "touch", "compensated", "quarantined")
+
+
+def test_the_ledger_explains_the_store_and_every_answer(store, soak):
+    arena = Arena(store)
+    arena.race(soak, RACERS, steps=soak.size(quick=70, long=1500))
+    checker = Checker(arena)
+    assert checker.faults() == {}
+    tally = arena.history.tally
+    assert all(tally[outcome] for outcome in (*WRITES, "read_timeline", "read_household", "already_decided"))
+
+    soak.count("operations", tally.total())
+    for outcome, times in sorted(tally.items()):
+        soak.count(f"  {outcome}", times)
+    soak.count("events replayed in the model", len(checker.events))
+    soak.count("known_at answers asked again, none changed", len(arena.history.answers))
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        ("lock_subjects", {"a known_at answer changed", "before is not what the change superseded"}),
+        ("await_writers", {"a known_at answer changed", "a known_at answer is not the model's"}),
+    ],
+    ids=["the writers' lock", "the readers' wait"],
+)
+def test_the_checker_fails_without(store, soak, function, expected):
+    store.superuser().execute(
+        f"create or replace function tessera_core.{function}(subjects uuid[]) returns void"
+        " language plpgsql as 'begin end'"
+    )
+    arena = Arena(store)
+    # Without the lock, a deadlock is possible, and would take a second to break.
+    store.superuser().execute(f"alter database {store.name} set deadlock_timeout = '20ms'")
+    for heat in range(50):
+        arena.race(soak, RACERS, steps=20, name=heat)
+        if expected <= (faults := Checker(arena).faults()).keys():
+            break
+    assert expected <= faults.keys()
+    soak.count("operations", len(arena.history.outcomes) + len(arena.history.errors))
+    soak.count("faults found", faults.total())
