@@ -55,8 +55,8 @@ begin
       'before', tessera_core.timeline_of(ctx, w.kind, w.fact_id,
         coalesce(change.recorded_at - interval '1 microsecond', tessera_core.latest())));
   end if;
-  raise sqlstate 'TS000';
-exception when sqlstate 'TS000' then
+  raise sqlstate 'TS999';
+exception when sqlstate 'TS999' then
   return reply;
 end;
 $$;

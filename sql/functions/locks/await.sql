@@ -6,8 +6,8 @@ language plpgsql
 as $$
 begin
   perform tessera_core.wait_for_lock(await_lock.class, await_lock.key, shared => true);
-  raise sqlstate 'TS000';
-exception when sqlstate 'TS000' then
+  raise sqlstate 'TS999';
+exception when sqlstate 'TS999' then
   null;
 end;
 $$;
@@ -28,8 +28,8 @@ begin
       busy := busy || subject;
     end if;
   end loop;
-  raise sqlstate 'TS000';
-exception when sqlstate 'TS000' then
+  raise sqlstate 'TS999';
+exception when sqlstate 'TS999' then
   if not gate_is_open then
     perform tessera_core.await_lock(tessera_core.lock_class('gate'), 0);
   end if;

@@ -60,8 +60,8 @@ begin
     pg_sequence_last_value('tessera_store.clock_floor') + 1);
   first := setval('tessera_store.clock_floor', first + tick.count - 1) - tick.count + 1;
   -- Rolling the block back frees the lock at once, and cannot leak it. setval is not undone.
-  raise sqlstate 'TS000';
-exception when sqlstate 'TS000' then
+  raise sqlstate 'TS999';
+exception when sqlstate 'TS999' then
   return first;
 end;
 $$;

@@ -34,8 +34,8 @@ begin
   set local session_replication_role = replica;
   execute statements;
   verdict := story.verdict();
-  raise sqlstate 'TS000';
-exception when sqlstate 'TS000' then
+  raise sqlstate 'TS999';
+exception when sqlstate 'TS999' then
   return verdict;
 end;
 $$;
