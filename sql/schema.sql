@@ -222,7 +222,7 @@ CREATE TYPE tessera_core.entry AS (
 
 COMMENT ON TYPE tessera_core.entry IS 'A version, with the run of months in which it counts for a household.';
 
-COMMENT ON COLUMN tessera_core.entry.paid_on IS 'The day of an amount that is paid once.';
+COMMENT ON COLUMN tessera_core.entry.paid_on IS 'The day of an amount that is paid once; if redacted, the earliest that it can be.';
 
 COMMENT ON COLUMN tessera_core.entry.days IS 'The part of its window in which its person is a member.';
 
@@ -676,6 +676,15 @@ CREATE TABLE tessera_store.persons (
 
 COMMENT ON TABLE tessera_store.persons IS 'Names and the like are the fact of kind person with the same id. Only erasure clears active.';
 
+CREATE TABLE tessera_store.redacted_payments (
+    change_id uuid NOT NULL,
+    days daterange NOT NULL
+);
+
+COMMENT ON TABLE tessera_store.redacted_payments IS 'The month of each shredded claim of an amount paid once, so that its total is known to be incomplete.';
+
+COMMENT ON COLUMN tessera_store.redacted_payments.days IS 'The whole month, or its part within the window of the claim when the payment fell there.';
+
 CREATE TABLE tessera_store.redaction_keys (
     fact_id uuid NOT NULL,
     shredded_at timestamp with time zone,
@@ -848,6 +857,9 @@ ALTER TABLE ONLY tessera_store.pending_proposals
 ALTER TABLE ONLY tessera_store.persons
     ADD CONSTRAINT persons_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY tessera_store.redacted_payments
+    ADD CONSTRAINT redacted_payments_pkey PRIMARY KEY (change_id);
+
 ALTER TABLE ONLY tessera_store.redaction_keys
     ADD CONSTRAINT redaction_keys_pkey PRIMARY KEY (fact_id);
 
@@ -926,6 +938,8 @@ CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF id, created_at, origin OR 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.ledger FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF id, created_at, origin OR TRUNCATE ON tessera_store.persons FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
+
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON tessera_store.redacted_payments FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OF fact_id OR TRUNCATE ON tessera_store.redaction_keys FOR EACH STATEMENT EXECUTE FUNCTION tessera_store.refuse();
 

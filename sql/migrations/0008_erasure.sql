@@ -30,3 +30,15 @@ comment on table tessera_store.tombstones is
 
 create trigger append_only before update or delete or truncate on tessera_store.tombstones
 for each statement execute function tessera_store.refuse();
+
+create table tessera_store.redacted_payments (
+  change_id uuid primary key,
+  days daterange not null
+);
+comment on table tessera_store.redacted_payments is
+  'The month of each shredded claim of an amount paid once, so that its total is known to be incomplete.';
+comment on column tessera_store.redacted_payments.days is
+  'The whole month, or its part within the window of the claim when the payment fell there.';
+
+create trigger append_only before update or delete or truncate on tessera_store.redacted_payments
+for each statement execute function tessera_store.refuse();

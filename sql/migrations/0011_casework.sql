@@ -38,7 +38,7 @@ create type tessera_core.entry as (
   end_month integer
 );
 comment on type tessera_core.entry is 'A version, with the run of months in which it counts for a household.';
-comment on column tessera_core.entry.paid_on is 'The day of an amount that is paid once.';
+comment on column tessera_core.entry.paid_on is 'The day of an amount that is paid once; if redacted, the earliest that it can be.';
 comment on column tessera_core.entry.days is 'The part of its window in which its person is a member.';
 
 create type tessera.month_row as (

@@ -114,21 +114,27 @@ $$;
 create or replace function tessera.accept_proposal(
   proposal_id uuid, value jsonb default null, valid_from date default null, valid_to date default null,
   source text default null, verified boolean default null, reason text default null, note text default null,
-  evidence_ref text default null, expected_version uuid default null, idempotency_key text default null
+  evidence_ref text default null, expected_version uuid default null, idempotency_key text default null,
+  dry_run boolean default null
 ) returns jsonb
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('decide');
-  attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx, idempotency_key,
-    jsonb_build_array('accept', proposal_id),
+  attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx,
+    case when dry_run is not true then idempotency_key end, jsonb_build_array('accept', proposal_id),
     jsonb_build_array(value, valid_from, valid_to, source, verified, reason, note, evidence_ref, expected_version));
   made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
+  w tessera_core.write;
 begin
   if made is null then
-    made := tessera_core.decide(ctx, tessera_core.accept_write(ctx, proposal_id, value, valid_from, valid_to, source,
-      verified, reason, note, evidence_ref, expected_version), attempt);
+    w := tessera_core.accept_write(ctx, proposal_id, value, valid_from, valid_to, source, verified, reason, note,
+      evidence_ref, expected_version);
+    if dry_run then
+      return tessera_core.preview(ctx, w);
+    end if;
+    made := tessera_core.decide(ctx, w, attempt);
   end if;
   return tessera_core.receipt(ctx, (made[1]).fact_id, made[1]);
 end;
@@ -136,7 +142,7 @@ $$;
 
 comment on function tessera.accept_proposal is
   'Makes a proposal the worker''s own change, tiled against the timeline as it is now. What is given replaces '
-  'what was proposed, and proposed_value then keeps the original.';
+  'what was proposed, and proposed_value then keeps the original. dry_run is as for tessera.claim.';
 
 create or replace function tessera.reject_proposal(
   proposal_id uuid, reason text, note text default null, idempotency_key text default null

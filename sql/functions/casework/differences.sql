@@ -49,7 +49,8 @@ as $$
 $$;
 
 -- The changes to the fact that reach the day on which it counts, and, where its person has come
--- or gone, those to the membership. A payment that is dated outside its window rests on all of it.
+-- or gone, those to the membership. A payment that is dated outside its window rests on all of it,
+-- and a redacted one may have fallen on any day of its month.
 create or replace function tessera_core.causes(
   household_id uuid, month integer, e tessera_core.entry, one_sided boolean,
   known_then timestamptz, known_now timestamptz
@@ -58,8 +59,9 @@ language sql stable
 as $$
   select c.id, tessera_core.change_summary(f, c)
   from (select coalesce(e.paid_on, tessera_core.month_start(month))) counted (day)
+  cross join lateral (select e.value is null and e.paid_on is not null) payment (redacted)
   cross join lateral (
-    select daterange(day, case when e.value is null then tessera_core.month_start(month + 1) else day + 1 end),
+    select daterange(day, case when payment.redacted then tessera_core.month_start(month + 1) else day + 1 end),
       daterange((e.tile).valid_from, (e.tile).valid_to)
   ) reach (days, whole)
   join tessera_store.facts f on f.person_id = e.person_id
@@ -69,7 +71,7 @@ as $$
       daterange(c.valid_from, c.valid_to) && case when not e.paid_on <@ reach.whole then reach.whole else reach.days end
     else
       one_sided and e.kind <> 'household_member' and daterange(c.valid_from, c.valid_to) && reach.days
-      and (e.value is null
+      and (payment.redacted
         or exists (select from tessera_core.membership_on(e.person_id, f.household_id, day, known_then))
           <> exists (select from tessera_core.membership_on(e.person_id, f.household_id, day, known_now)))
     end

@@ -26,10 +26,14 @@ as $$
   group by f.person_id
 $$;
 
-create or replace function tessera_core.paid_on(value jsonb, stated_from date) returns date
+-- The day of an amount that is paid once, else null.
+create or replace function tessera_core.pay_day(change tessera_store.changes, content jsonb) returns daterange
 language sql stable
 as $$
-  select case when value ->> 'frequency' = 'once' then coalesce((value ->> 'pay_date')::date, stated_from) end
+  select case when content #>> '{value,frequency}' = 'once' then daterange(
+    coalesce((content #>> '{value,pay_date}')::date, change.valid_from),
+    coalesce((content #>> '{value,pay_date}')::date, change.valid_from) + 1)
+  end
 $$;
 
 -- Each version with the days on which it belongs to the household. A single payment is one day:
@@ -41,21 +45,25 @@ returns table (
 )
 language sql stable
 as $$
-  select distinct on (f.id, once.paid_on, case when once.paid_on is null then (s.tile).valid_from end)
+  select distinct on (f.id, once.days, case when once.days is null then (s.tile).valid_from end)
     f.kind, f.person_id, s.tile, s.content -> 'value', tessera_core.provenance(s.change, s.content, false),
-    once.paid_on, member.days * datemultirange(case
-      when once.paid_on is null then daterange((s.tile).valid_from, (s.tile).valid_to)
-      else daterange(once.paid_on, once.paid_on + 1)
-    end)
+    lower(once.days),
+    member.days * datemultirange(coalesce(once.days, daterange((s.tile).valid_from, (s.tile).valid_to)))
   from tessera_core.member_days(household_tiles.household_id, household_tiles.known) member
   join tessera_store.facts f on f.person_id = member.person_id
   cross join tessera_core.stated_tiles(household_tiles.master_keys, f.id, household_tiles.known) s
-  cross join lateral (select tessera_core.paid_on(s.content -> 'value', (s.change).valid_from) offset 0) once (paid_on)
+  cross join lateral (
+    select case
+      when s.content is not null then tessera_core.pay_day(s.change, s.content)
+      else (select p.days from tessera_store.redacted_payments p where p.change_id = (s.tile).stated_by)
+    end
+    offset 0
+  ) once (days)
   where (f.kind in ('income', 'asset', 'expense') or f.household_id = household_tiles.household_id)
-    and (once.paid_on is null
-      or once.paid_on <@ daterange((s.tile).valid_from, (s.tile).valid_to)
-      or not once.paid_on <@ daterange((s.change).valid_from, (s.change).valid_to))
-  order by f.id, once.paid_on, case when once.paid_on is null then (s.tile).valid_from end,
+    and (once.days is null
+      or once.days && daterange((s.tile).valid_from, (s.tile).valid_to)
+      or not once.days <@ daterange((s.change).valid_from, (s.change).valid_to))
+  order by f.id, once.days, case when once.days is null then (s.tile).valid_from end,
     (s.tile).stated_by desc, (s.tile).valid_from
 $$;
 
@@ -71,11 +79,9 @@ begin
       (select c.earned from tessera_store.codes c
         where t.kind = 'income' and c.vocabulary = 'income_type' and c.code = t.value ->> 'income_type'),
       t.paid_on, span.days,
-      -- Whatever was redacted may have been a single payment, so it clouds every month that it touches.
       greatest(period.first_month, case
-        when t.paid_on is not null or (t.value is null and t.kind in ('income', 'expense'))
-          then tessera_core.month_of(lower(span.days))
-        else tessera_core.month_from(lower(span.days))
+        when t.paid_on is null then tessera_core.month_from(lower(span.days))
+        else tessera_core.month_of(lower(span.days))
       end),
       least(period.end_month, tessera_core.month_from(upper(span.days)))
     )::tessera_core.entry

@@ -13,7 +13,7 @@ begin
 end;
 $$;
 
--- The runs of months in which a change lays or cuts a version, or moves a single payment.
+-- The runs of months in which a change lays or cuts a version. A single payment has only its own day.
 create or replace function tessera_core.months_touched(ctx tessera_core.context, change tessera_store.changes)
 returns jsonb
 language plpgsql stable
@@ -22,7 +22,8 @@ begin
   return to_jsonb(array(
     with cut as (
       select daterange((s.tile).valid_from, (s.tile).valid_to) * daterange(change.valid_from, change.valid_to) as days,
-        tessera_core.paid_on(s.content -> 'value', null) as paid_on
+        daterange((s.change).valid_from, (s.change).valid_to) as stated,
+        tessera_core.pay_day(s.change, s.content) as paid
       from unnest(array[change.recorded_at - interval '1 microsecond', change.recorded_at]) known,
         tessera_core.stated_tiles(ctx.master_keys, change.fact_id, known) s
       where change.recorded_at in ((s.tile).superseded_at, (s.tile).recorded_at)
@@ -31,8 +32,8 @@ begin
       'from', tessera_core.month_label(lower(run)), 'to', tessera_core.month_label(upper(run) - 1))
     from unnest((
       select range_agg(int4range(tessera_core.month_of(lower(t.days)), tessera_core.month_from(upper(t.days))))
-      from cut, lateral (values (cut.days), (daterange(cut.paid_on, cut.paid_on + 1))) t (days)
-      where not isempty(cut.days) and not lower_inf(t.days)
+      from cut, coalesce(cut.paid, cut.days) t (days)
+      where not isempty(cut.days) and (t.days && cut.days or not t.days <@ cut.stated)
     )) run));
 end;
 $$;
@@ -46,7 +47,11 @@ declare
   after tessera.version_row[];
   reply jsonb;
 begin
-  change := (tessera_core.apply(ctx, array[w]))[1];
+  change := (case
+    when w.refers_to is null then tessera_core.apply(ctx, array[w])
+    when w.action = 'undo' then tessera_core.record_undo(ctx, w, attempt => null)
+    else tessera_core.decide(ctx, w, attempt => null)
+  end)[1];
   reply := jsonb_build_object(
     'dry_run', true, 'fact_id', case when not w.begins_fact then w.fact_id end, 'claim_status', change.status);
   if ctx.confined_to is null then

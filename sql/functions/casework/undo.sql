@@ -47,32 +47,51 @@ begin
 end;
 $$;
 
+create or replace function tessera_core.record_undo(
+  ctx tessera_core.context, w tessera_core.write, attempt tessera_core.attempt
+) returns tessera_store.changes[]
+language plpgsql
+as $$
+declare
+  made tessera_store.changes[];
+begin
+  perform tessera_core.lock_subjects(tessera_core.subjects_of(array[w]));
+  perform tessera_core.require_undoable(w);
+  made := tessera_core.apply(ctx, array[w], attempt);
+  insert into tessera_store.fact_versions (id, fact_id, stated_by, timeline, recorded_at, valid_from, valid_to)
+  select tessera_core.new_id(), w.fact_id, t.stated_by, f.timeline, (made[1]).recorded_at, t.valid_from, t.valid_to
+  from tessera_store.facts f, tessera_core.displaced(w.refers_to) t
+  where f.id = w.fact_id;
+  return made;
+end;
+$$;
+
 create or replace function tessera.undo(
-  change_id uuid, reason text default null, note text default null, idempotency_key text default null
+  change_id uuid, reason text default null, note text default null, idempotency_key text default null,
+  dry_run boolean default null
 ) returns jsonb
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('decide');
-  attempt constant tessera_core.attempt := tessera_core.attempt_of(
-    ctx, undo.idempotency_key, jsonb_build_array('undo', undo.change_id), jsonb_build_array(undo.reason, undo.note));
+  attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx,
+    case when undo.dry_run is not true then undo.idempotency_key end,
+    jsonb_build_array('undo', undo.change_id), jsonb_build_array(undo.reason, undo.note));
   made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
   w tessera_core.write;
 begin
   if made is null then
     w := tessera_core.undo_write(ctx, undo.change_id, undo.reason, undo.note);
-    perform tessera_core.lock_subjects(tessera_core.subjects_of(array[w]));
-    perform tessera_core.require_undoable(w);
-    made := tessera_core.apply(ctx, array[w], attempt);
-    insert into tessera_store.fact_versions (id, fact_id, stated_by, timeline, recorded_at, valid_from, valid_to)
-    select tessera_core.new_id(), w.fact_id, t.stated_by, f.timeline, (made[1]).recorded_at, t.valid_from, t.valid_to
-    from tessera_store.facts f, tessera_core.displaced(undo.change_id) t
-    where f.id = w.fact_id;
+    if undo.dry_run then
+      return tessera_core.preview(ctx, w);
+    end if;
+    made := tessera_core.record_undo(ctx, w, attempt);
   end if;
   return tessera_core.receipt(ctx, (made[1]).fact_id, made[1]);
 end;
 $$;
 
 comment on function tessera.undo is
-  'Puts back what a claim or close superseded, as a new change. Refused while a later change overlaps it.';
+  'Puts back what a claim or close superseded, as a new change. Refused while a later change overlaps it. '
+  'dry_run is as for tessera.claim.';

@@ -21,6 +21,7 @@ begin
   end if;
   -- A compensated applicant asked for nothing, and may well apply again under the same id.
   perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates);
+  perform tessera_core.keep_payment_months(ctx, live);
   made := tessera_core.apply(ctx, array(
     select tessera_core.erasing_write(ctx, f, 'redact',
       case when shred.compensates then tessera_core.first_day() end, shred.reason)
@@ -96,6 +97,26 @@ end;
 $$;
 
 -- A hash that stayed beside its record would confirm a guess at whose record it was.
+-- A single payment counts in a month that only its value names. Unless that much is kept, the
+-- month's total would drop and still look complete.
+create or replace function tessera_core.keep_payment_months(ctx tessera_core.context, fact_ids uuid[]) returns void
+language plpgsql
+as $$
+begin
+  insert into tessera_store.redacted_payments (change_id, days)
+  select c.id, case when paid <@ stated then whole_month * stated else whole_month end
+  from tessera_store.facts f
+  cross join tessera_core.data_key(ctx.master_keys, f.id) k
+  join tessera_store.changes c on c.fact_id = f.id
+  cross join tessera_core.pay_day(c, tessera_core.unseal(c.sealed, k.data_key)) paid
+  cross join tessera_core.month_of(lower(paid)) month
+  cross join daterange(tessera_core.month_start(month), tessera_core.month_start(month + 1)) whole_month
+  cross join daterange(c.valid_from, c.valid_to) stated
+  where f.id = any (keep_payment_months.fact_ids) and f.kind in ('income', 'expense')
+    and c.action = 'claim' and c.status <> 'proposed' and paid is not null;
+end;
+$$;
+
 create or replace function tessera_core.forget_hashes(fact_ids uuid[], leave_tombstones boolean) returns void
 language plpgsql
 as $$

@@ -1,5 +1,5 @@
 begin;
-select plan(12);
+select plan(15);
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.wage('Ada', '100.00', '2026-01-01');
 select tessera.close(story.fact('Ada'), '2026-08-01', '2026-10-01');
@@ -23,11 +23,17 @@ select ok(:'idle'::jsonb @> '{"claim_status": null}' and :'idle'::jsonb -> 'befo
 select tessera.claim('income', '2026-01-01', story.pay('9.00', 'once', '{"pay_date": "2026-04-03"}'), 'employer',
   story.person('Ada'), valid_to => '2026-02-01', dry_run => true) as bonus \gset
 select is(:'bonus'::jsonb - 'after', '{"dry_run": true, "fact_id": null, "claim_status": "accepted_verified", "before": [],
-  "months": [{"from": "2026-01", "to": "2026-01"}, {"from": "2026-04", "to": "2026-04"}]}',
+  "months": [{"from": "2026-04", "to": "2026-04"}]}',
   'a new fact has no id yet, and a single payment touches the month of its pay_date');
+select is(tessera.claim('income', '2026-01-20', story.pay('9.00', 'once'), 'employer', story.person('Ada'),
+  dry_run => true) -> 'months', '[{"from": "2026-01", "to": "2026-01"}]', 'or else the month that it begins, and no other');
 select is(story.error($$select tessera.claim('household_member', '2026-02-01', '{"relationship": "self"}', 'document',
   story.person('Ada'), story.household('Home'), dry_run => true)$$), 'membership_overlap person_id',
   'a preview is refused as the write would be');
+select is(story.error($$select tessera.close(story.fact('Ada'), expected_version => gen_random_uuid(), dry_run => true)$$),
+  'stale_version expected_version', 'also when it is stale');
+select is(story.error($$select tessera.claim('income', '2026-02-01', story.pay('1.00'), 'employer', gen_random_uuid(),
+  dry_run => true)$$), 'not_found person_id', 'or names nobody');
 
 select story.act_as('service');
 select is(tessera.claim('income', '2026-03-01', story.pay('1.00'), 'employer', fact_id => story.fact('Ada'),

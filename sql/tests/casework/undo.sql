@@ -1,5 +1,5 @@
 begin;
-select plan(15);
+select plan(17);
 select story.act_as('worker', 'ann');
 select story.wage('Ada', '100.00', '2026-01-01', '2026-05-01') ->> 'version_id' as first \gset
 select story.wage('Ada', '150.00', '2026-07-01');
@@ -11,6 +11,10 @@ select story.wage('Ada', '170.00', '2026-12-01');
 
 select is(story.error(format('select tessera.undo(%L)', :'mistake')), 'later_change change_id',
   'a change that a later one overlaps cannot be undone');
+select is(story.error(format('select tessera.undo(%L, dry_run => true)', :'mistake')), 'later_change change_id',
+  'which a dry run says too');
+select ok(tessera.undo(:'gap', dry_run => true) @> '{"months": [{"from": "2026-08", "to": "2026-09"}],
+  "after": [{"valid_from": "2026-08-01", "value": {"amount": "900.00"}}]}', 'a dry run shows what would come back');
 select tessera.undo(:'gap');
 select is(story.amounts('Ada'), '100.00 900.00 900.00 150.00 150.00 170.00', 'undoing a close fills its gap again');
 select is(tessera.undo(:'mistake', idempotency_key => 'k'), tessera.undo(:'mistake', idempotency_key => 'k'),
