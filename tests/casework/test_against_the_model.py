@@ -122,7 +122,8 @@ def check_months(story, method, known_at):
     reply = story.ask("household_months", method=method, known_at=known_at)
     versions = {version["version_id"]: version for version in reply["versions"]}
     for month, item in zip(MONTHS, reply["items"], strict=True):
-        got = {name: item[name] for name in ("month", "changes_within")} | {"members": set(item["members"])}
+        members = {member["person_id"] for member in item["members"]}
+        got = {name: item[name] for name in ("month", "changes_within")} | {"members": members}
         assert got | {name: cents(item[name]) for name in TOTALS} == story.model.month(
             month, method, known_at
         )

@@ -33,9 +33,9 @@ def test_a_proposal_is_shown_with_the_timelines_until_it_is_rejected(case, shown
 
 
 def test_an_undo_shows_what_it_took_back(case, shown):
-    assert "Superseded: FROM TO VALUE 2025-01-01 open wages" in shown(
-        "fact", "undo", case.state()["version_id"]
-    )
+    undo = ("fact", "undo", case.state()["version_id"])
+    assert "Months touched: 2025-01 to open" in shown(*undo, "--dry-run")
+    assert "Superseded: FROM TO VALUE 2025-01-01 open wages" in shown(*undo)
 
 
 def test_a_move_names_the_membership_that_ended(case, shown):

@@ -40,8 +40,7 @@ def check_refusal(reply, status, who):
 
 
 def check_documented(reply, route, who):
-    documented = {route.status: route.reply, **route.other_replies}
-    assert reply.status_code in documented, f"{who}: {reply.text}"
+    assert reply.status_code in route.replies, f"{who}: {reply.text}"
     assert reply.headers["cache-control"] == "no-store"
     if reply.status_code == 204:
         assert not reply.content
@@ -49,7 +48,7 @@ def check_documented(reply, route, who):
     media_type = reply.headers["content-type"].partition(";")[0]
     assert media_type in [documented.partition(";")[0] for documented in route.media_types]
     if media_type == JSON:
-        msgspec.json.decode(reply.content, type=documented[reply.status_code])
+        msgspec.json.decode(reply.content, type=route.replies[reply.status_code][0])
 
 
 @pytest.mark.parametrize("label", sorted(ACCESS.keys() & ROUTES.keys()))

@@ -1,5 +1,6 @@
 import csv
 from contextlib import closing
+from datetime import date
 
 import msgspec
 import pytest
@@ -29,6 +30,16 @@ def test_a_diff_as_csv_has_a_row_for_each_amount(server, case):
         ("2025-03", "wages", "3225.00", "3440.00", "215.00", "'=cmd", "2025-09-09", "snap"),
         ("2025-04", "wages", "3225.00", "", "-3225.00", "'=cmd | a-worker", "2025-09-09 | ", "snap"),
     ]
+
+
+def test_a_long_diff_as_csv_holds_every_month_once(case):
+    since = case.state("addresses")["recorded_at"]
+    case.state()
+    asked = {"from": "2025-01", "to": "2029-12", "known_then": since, "format": "csv"}
+    rows = table(case.worker.get(f"/v1/households/{case.household_id}/diff", params=asked))
+    months = [f"{year}-{month:02}" for year in range(2025, 2030) for month in range(1, 13)]
+    assert [row["month"] for row in rows] == months
+    assert len({row["known_now"] for row in rows}) == 1
 
 
 def test_the_caseload_as_csv_holds_every_page(server, case):
@@ -75,3 +86,10 @@ def test_every_claim_and_close_has_a_dry_run(case):
             assert reply.status_code == 200, reply.text
             assert len(msgspec.json.decode(reply.content, type=Preview).after) == versions
     assert case.worker.ok("GET", timelines) == at_first
+
+
+@pytest.mark.parametrize(("body", "end"), [({}, date(2025, 6, 1)), ({"valid_to": None}, None)])
+def test_an_acceptance_keeps_an_end_that_is_left_out_and_opens_a_null_one(case, body, end):
+    lead = case.state(role="service", valid_to="2025-06-01")["version_id"]
+    reply = case.worker.post(f"/v1/proposals/{lead}/accept?dry_run=true", json=body)
+    assert [version.valid_to for version in msgspec.json.decode(reply.content, type=Preview).after] == [end]

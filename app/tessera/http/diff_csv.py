@@ -1,17 +1,19 @@
 """Diffs as CSV: one row for each amount, so that a column can be summed."""
 
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any
+from uuid import UUID
 
 import msgspec
 
-from tessera.http.responses import Headers
+from tessera.http.responses import Headers, Response, Stream
 from tessera.http.service import Store
-from tessera.http.structs.months import CaseloadQuery
+from tessera.http.structs.months import CaseloadQuery, DiffQuery
 from tessera.spreadsheet import csv_text
 
 CSV = "text/csv; charset=utf-8"
-DOWNLOAD: Headers = ((b"content-disposition", b'attachment; filename="diff.csv"'),)
+_DOWNLOAD: Headers = ((b"content-disposition", b'attachment; filename="diff.csv"'),)
 
 _ASKED = ("method", "known_then", "known_now")
 _CAUSE = ("change_id", "author", "reason", "reported_on", "recorded_at")
@@ -22,9 +24,38 @@ _HOUSEHOLD = (
 )
 
 
-def household_csv(body: bytes) -> bytes:
-    diff = msgspec.json.decode(body)
-    return csv_text([(*_FACT, *_CAUSE, *_ASKED), *_fact_rows(diff)]).encode()
+async def household_csv(store: Store, query: DiffQuery, household_id: UUID) -> Stream[Any]:
+    ask = partial(
+        store.call, "household_diff", query, household_id=household_id, page_size=query.page_size or 24
+    )
+    return await Stream.start(_every_page(ask, (*_FACT, *_CAUSE, *_ASKED), _fact_rows), CSV, _DOWNLOAD)
+
+
+async def caseload_csv(store: Store, query: CaseloadQuery) -> Stream[Any]:
+    ask = partial(store.call, "caseload_diff", query)
+    return await Stream.start(_every_page(ask, (*_HOUSEHOLD, *_ASKED), _household_rows), CSV, _DOWNLOAD)
+
+
+async def _every_page(
+    ask: Callable[..., Awaitable[Response[Any]]],
+    columns: tuple[str, ...],
+    rows_of: Callable[[dict[str, Any]], Iterator[list[object]]],
+) -> AsyncGenerator[bytes, None]:
+    """Every page from the one asked for, all at the first one's `known_now`."""
+    heading = csv_text([columns])
+    following: dict[str, str] = {}
+    while True:
+        page = msgspec.json.decode((await ask(format=None, **following)).body)
+        yield (heading + csv_text(rows_of(page))).encode()
+        if page["next"] is None:
+            return
+        heading, following = "", {"after": page["next"], "known_now": page["known_now"]}
+
+
+def _household_rows(diff: dict[str, Any]) -> Iterator[list[object]]:
+    for household in diff["items"]:
+        row = diff | household | {"months": " ".join(household["months"])}
+        yield [row[name] for name in (*_HOUSEHOLD, *_ASKED)]
 
 
 def _fact_rows(diff: dict[str, Any]) -> Iterator[list[object]]:
@@ -50,16 +81,3 @@ def _counted(version: dict[str, Any] | None) -> object:
 
 def _told(part: dict[str, str] | str | None) -> str:
     return part.get("sub", part["author_type"]) if isinstance(part, dict) else part or ""
-
-
-async def caseload_csv(store: Store, query: CaseloadQuery) -> AsyncGenerator[bytes, None]:
-    """Every page from the one asked for, all at the first one's `known_now`."""
-    heading = csv_text([(*_HOUSEHOLD, *_ASKED)])
-    following: dict[str, str] = {}
-    while True:
-        page = msgspec.json.decode((await store.call("caseload_diff", query, format=None, **following)).body)
-        rows = (page | item | {"months": " ".join(item["months"])} for item in page["items"])
-        yield (heading + csv_text([row[name] for name in (*_HOUSEHOLD, *_ASKED)] for row in rows)).encode()
-        if page["next"] is None:
-            return
-        heading, following = "", {"after": page["next"], "known_now": page["known_now"]}

@@ -78,8 +78,7 @@ def _types_of(route: Route) -> Iterator[Any]:
 
 def _operation(route: Route, schema_of: SchemaOf) -> Json:
     summary, description = summary_and_description(route)
-    replies = {route.status: route.reply, **route.other_replies}
-    responses = {str(status): _response(route, status, reply, schema_of) for status, reply in replies.items()}
+    responses = {str(status): _response(route, status, schema_of) for status in route.replies}
     refusal = {"description": "A problem", "content": {PROBLEM_JSON: {"schema": schema_of(ProblemDetails)}}}
     operation: Json = {
         "operationId": route.name,
@@ -97,11 +96,13 @@ def _operation(route: Route, schema_of: SchemaOf) -> Json:
     )
 
 
-def _response(route: Route, status: int, reply: Any, schema_of: SchemaOf) -> Json:
+def _response(route: Route, status: int, schema_of: SchemaOf) -> Json:
     response: Json = {"description": HTTPStatus(status).phrase}
     if status != HTTPStatus.NO_CONTENT:
+        shapes = [schema_of(reply) for reply in route.replies[status]]
+        schema = shapes[0] if len(shapes) == 1 else {"oneOf": shapes}
         response["content"] = {
-            media_type: {"schema": schema_of(reply) if media_type == JSON else {"type": "string"}}
+            media_type: {"schema": schema if media_type == JSON else {"type": "string"}}
             for media_type in route.media_types
         }
     return response

@@ -47,7 +47,7 @@ class Route:
     public: bool = False
     max_body: int = MEBIBYTE
     media_types: tuple[str, ...] = (JSON,)
-    # Successes other than `status`, each with its struct or None.
+    # Further successes by status, each with its struct or None.
     other_replies: Mapping[int, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -65,6 +65,14 @@ class Route:
     @property
     def label(self) -> str:
         return f"{self.method} {self.template}"
+
+    @property
+    def replies(self) -> dict[int, list[Any]]:
+        """The shapes that each successful status may have."""
+        replies = {self.status: [self.reply]}
+        for status, reply in self.other_replies.items():
+            replies.setdefault(status, []).append(reply)
+        return replies
 
     @property
     def topic(self) -> str:

@@ -9,6 +9,7 @@ as $$
     "claim":               ["worker", "applicant", "service"],
     "write":               ["worker", "service"],
     "decide":              ["worker"],
+    "read a diff":         ["worker", "service", "auditor"],
     "read history":        ["worker", "auditor"],
     "read the outbox":     ["worker", "service", "auditor", "admin"],
     "read the feed":       ["service"],

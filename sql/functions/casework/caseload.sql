@@ -1,17 +1,57 @@
--- The households that a change between the two moments may have reached. An amount paid once can
--- count outside its window, so windows rule nothing out.
-create or replace function tessera_core.households_touched(known_then timestamptz, known_now timestamptz)
-returns table (id uuid)
+-- What a change must be to reach a month. An amount paid once can count outside its window, so
+-- windows rule nothing out.
+create or replace function tessera_core.reaches_months(
+  change tessera_store.changes, fact tessera_store.facts, membership tessera_store.facts
+) returns boolean
+language sql immutable
+as $$
+  select change.status <> 'proposed' and change.valid_from is not null
+    and (fact.kind in ('income', 'asset', 'expense') or fact.id = membership.id)
+$$;
+
+create or replace function tessera_core.changes_between(known_then timestamptz, known_now timestamptz)
+returns setof tessera_store.changes
 language sql stable
 as $$
-  select distinct m.household_id
+  select c.*
   from tessera_store.changes c
-  join tessera_store.facts f on f.id = c.fact_id
-  join tessera_store.facts m on m.person_id = f.person_id and m.kind = 'household_member'
   where c.id >= tessera_core.first_id_at(known_then + interval '1 microsecond')
     and c.id < tessera_core.first_id_at(known_now + interval '1 microsecond')
-    and c.status <> 'proposed' and c.valid_from is not null
-    and (f.kind in ('income', 'asset', 'expense') or f.id = m.id)
+$$;
+
+-- The households that a change between the two moments may have reached, in order. Few changes
+-- lead to theirs. Reading many again for each page would be quadratic, so then each household is asked.
+create or replace function tessera_core.households_touched(
+  known_then timestamptz, known_now timestamptz, after uuid, few integer default 50000
+) returns refcursor
+language plpgsql stable
+as $$
+declare
+  touched refcursor;
+begin
+  if exists (select from tessera_core.changes_between(known_then, known_now) offset few) then
+    open touched no scroll for
+      select h.id
+      from tessera_store.households h
+      where h.id > after and exists (
+        select
+        from tessera_store.facts m
+        join tessera_store.facts f on f.person_id = m.person_id
+        cross join tessera_core.accepted_between(f.id, known_then, known_now) c
+        where m.household_id = h.id and m.kind = 'household_member' and tessera_core.reaches_months(c, f, m)
+        offset 0)
+      order by h.id;
+  else
+    open touched no scroll for
+      select distinct m.household_id
+      from (select * from tessera_core.changes_between(known_then, known_now) offset 0) c
+      cross join lateral (select * from tessera_store.facts f where f.id = c.fact_id offset 0) f
+      join tessera_store.facts m on m.person_id = f.person_id and m.kind = 'household_member'
+      where m.household_id > after and tessera_core.reaches_months(c, f, m)
+      order by m.household_id;
+  end if;
+  return touched;
+end;
 $$;
 
 -- Null when no month differs.
@@ -48,13 +88,14 @@ create or replace function tessera_core.caseload_items(
 language plpgsql stable
 as $$
 declare
+  touched constant refcursor := tessera_core.households_touched(known_then, known_now, after);
   household uuid;
   summary jsonb;
   items json[] := '{}'::json[];
 begin
-  for household in
-    select h.id from tessera_core.households_touched(known_then, known_now) h where h.id > after order by h.id
-  loop
+  while cardinality(items) < most loop
+    fetch touched into household;
+    exit when not found;
     summary := tessera_core.diff_summary(ctx, household, period, known_then, known_now);
     continue when summary is null;
     items := items || (
@@ -62,8 +103,8 @@ begin
         'external_id', head.external_id, 'created_since', h.created_at > known_then))::json
       from tessera_store.households h, tessera_core.household_head(ctx, h.id, known_now) head
       where h.id = household);
-    exit when cardinality(items) = most;
   end loop;
+  close touched;
   return items;
 end;
 $$;
@@ -76,7 +117,7 @@ language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
-  ctx constant tessera_core.context := tessera_core.enter('read history');
+  ctx constant tessera_core.context := tessera_core.enter('read a diff');
   size constant integer := tessera_core.page_size(caseload_diff.page_size);
   later timestamptz;
   earlier timestamptz;

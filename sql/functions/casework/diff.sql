@@ -48,28 +48,52 @@ begin
 end;
 $$;
 
+-- The first month that differs after `size` others that do, else the end of the period.
+create or replace function tessera_core.diff_page_end(
+  ctx tessera_core.context, household_id uuid, period tessera_core.period, known_then timestamptz,
+  known_now timestamptz, size integer
+) returns integer
+language plpgsql stable
+as $$
+declare
+  entries_then constant tessera_core.entry[] := tessera_core.entries(ctx, household_id, period, known_then);
+  entries_now constant tessera_core.entry[] := tessera_core.entries(ctx, household_id, period, known_now);
+begin
+  return coalesce((
+    select distinct d.month from tessera_core.differing_entries(entries_then, entries_now) d
+    order by d.month offset size limit 1
+  ), period.end_month);
+end;
+$$;
+
 create or replace function tessera.household_diff(
   household_id uuid, from_month text, to_month text, known_then timestamptz, known_now timestamptz default null,
-  method text default null
+  method text default null, page_size integer default null, after text default null
 ) returns jsonb
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
-  ctx constant tessera_core.context := tessera_core.enter('read history');
+  ctx constant tessera_core.context := tessera_core.enter('read a diff');
   period constant tessera_core.period := tessera_core.valid_period(
     household_diff.from_month, household_diff.to_month, household_diff.method);
+  page tessera_core.period := tessera_core.period_after(period, household_diff.after);
   later constant timestamptz := tessera_core.settle_diff(
     household_diff.household_id, household_diff.known_then, household_diff.known_now);
   earlier constant timestamptz := least(household_diff.known_then, later);
 begin
+  if household_diff.page_size is not null then
+    page.end_month := tessera_core.diff_page_end(
+      ctx, household_diff.household_id, page, earlier, later, tessera_core.page_size(household_diff.page_size));
+  end if;
   return tessera_core.diff_asked(period, earlier, later) || jsonb_build_object(
-    'next', null, 'items', tessera_core.diff_items(ctx, household_diff.household_id, period, earlier, later));
+    'next', tessera_core.next_page(period, page),
+    'items', tessera_core.diff_items(ctx, household_diff.household_id, page, earlier, later));
 end;
 $$;
 
 comment on function tessera.household_diff is
-  'tessera.diff as JSON, by month, with the totals then and now.';
+  'tessera.diff as JSON, by month, with the totals then and now. One page, unless page_size is given.';
 
 create or replace function tessera.diff(
   household_id uuid, from_month text, to_month text, known_then timestamptz, known_now timestamptz default null,
@@ -79,7 +103,7 @@ language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
-  ctx constant tessera_core.context := tessera_core.enter('read history');
+  ctx constant tessera_core.context := tessera_core.enter('read a diff');
   period constant tessera_core.period := tessera_core.valid_period(diff.from_month, diff.to_month, diff.method);
   later constant timestamptz := tessera_core.settle_diff(diff.household_id, diff.known_then, diff.known_now);
   earlier constant timestamptz := least(diff.known_then, later);

@@ -7,7 +7,8 @@ returns table (
 language sql stable
 as $$
   with counted as materialized (
-    select e.kind, e.person_id, (e.tile).id, e.amount, e.earned, e.value is null as redacted, e.first_month, e.end_month
+    select e.kind, e.person_id, (e.tile).fact_id, (e.tile).id, e.amount, e.earned, e.value is null as redacted,
+      e.first_month, e.end_month
     from unnest(entries) e
     where e.first_month < e.end_month
   ), runs as (
@@ -18,7 +19,7 @@ as $$
   select r.first_month, r.end_month, sums.*
   from runs r
   cross join lateral (
-    select coalesce(array_agg(c.person_id) filter (where c.kind = 'household_member'), '{}'),
+    select coalesce(array_agg(c.person_id order by c.fact_id) filter (where c.kind = 'household_member'), '{}'),
       coalesce(array_agg(distinct c.id), '{}'),
       coalesce(array_agg(c.kind) filter (where c.redacted), '{}'),
       coalesce(sum(c.amount) filter (where c.kind = 'income'), 0.00),
@@ -58,10 +59,17 @@ create or replace function tessera_core.rendered_runs(entries tessera_core.entry
 returns table (first_month integer, end_month integer, totals json)
 language sql stable
 as $$
+  with memberships as materialized (
+    select (e.tile).fact_id, (e.tile).id as version_id, e.person_id, e.value ->> 'relationship' as relationship,
+      e.value ->> 'participation' as participation, (e.tile).valid_from, (e.tile).valid_to
+    from unnest(rendered_runs.entries) e
+    where e.kind = 'household_member'
+  )
   select r.first_month, r.end_month, to_json(totals)
   from tessera_core.run_totals(rendered_runs.entries, rendered_runs.period) r
   cross join lateral (
-    select r.members, r.income_total::text, r.earned_income::text, r.unearned_income::text, r.expense_total::text,
+    select array(select m from memberships m where m.version_id = any (r.version_ids) order by m.fact_id) as members,
+      r.income_total::text, r.earned_income::text, r.unearned_income::text, r.expense_total::text,
       r.asset_total::text, r.incomplete, r.partial, r.version_ids
   ) totals
   offset 0
@@ -102,7 +110,8 @@ end;
 $$;
 
 create or replace function tessera.household_months(
-  household_id uuid, from_month text, to_month text, method text default null, known_at timestamptz default null
+  household_id uuid, from_month text, to_month text, method text default null, known_at timestamptz default null,
+  page_size integer default null, after text default null
 ) returns json
 language plpgsql security definer
 set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
@@ -111,13 +120,19 @@ declare
   ctx constant tessera_core.context := tessera_core.enter('read');
   period constant tessera_core.period := tessera_core.valid_period(
     household_months.from_month, household_months.to_month, household_months.method);
+  page tessera_core.period := tessera_core.period_after(period, household_months.after);
+  size constant integer := tessera_core.page_size(coalesce(household_months.page_size, 120));
   known constant timestamptz := tessera_core.settle_household(household_months.known_at, household_months.household_id);
-  entries constant tessera_core.entry[] := tessera_core.entries(ctx, household_months.household_id, period, known);
-  asked constant jsonb := tessera_core.answer(tessera_core.period_asked(period)::json, null, known);
+  entries tessera_core.entry[];
+  asked jsonb;
 begin
   perform tessera_core.require_household(household_months.household_id, known);
+  page.end_month := least(page.end_month, page.first_month + size);
+  entries := tessera_core.entries(ctx, household_months.household_id, page, known);
+  asked := tessera_core.answer(tessera_core.period_asked(period)::json, null, known)
+    || jsonb_build_object('next', tessera_core.next_page(period, page));
   -- As json, because taking this much text apart into jsonb would cost more than working it out.
-  return concat(left(asked::text, -1), ',"next":null,"items":[', tessera_core.month_items(entries, period),
+  return concat(left(asked::text, -1), ',"items":[', tessera_core.month_items(entries, page),
     '],"versions":', to_json(array(
       select distinct on ((e.tile).fact_id, (e.tile).valid_from) tessera_core.entry_version(e)
       from unnest(entries) e
@@ -127,7 +142,7 @@ end;
 $$;
 
 comment on function tessera.household_months is
-  'tessera.months as JSON, with every version that its totals draw on.';
+  'tessera.months as JSON, with every version that its totals draw on. One page, unless page_size is given.';
 
 create or replace function tessera.months(
   household_id uuid, from_month text, to_month text, method text default null, known_at timestamptz default null

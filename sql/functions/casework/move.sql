@@ -22,6 +22,18 @@ begin
 end;
 $$;
 
+create or replace function tessera_core.require_open_household(household_id uuid, field text) returns void
+language plpgsql stable
+as $$
+declare
+  active constant boolean := (select h.active from tessera_store.households h where h.id = household_id);
+begin
+  if active is not true then
+    perform tessera_core.fail(case when active is null then 'not_found' else 'subject_erased' end, field);
+  end if;
+end;
+$$;
+
 create or replace function tessera_core.record_move(
   ctx tessera_core.context, joining tessera_core.write, from_household_id uuid, author jsonb,
   attempt tessera_core.attempt
@@ -35,6 +47,9 @@ begin
     -- One half would take effect and the other be only proposed.
     perform tessera_core.fail('forbidden', 'move a person without a worker', hint => 'Name the worker as the author.');
   end if;
+  -- The write checks both again under its locks, but cannot say which one is at fault.
+  perform tessera_core.require_open_household(from_household_id, 'from_household_id');
+  perform tessera_core.require_open_household(joining.household_id, 'to_household_id');
   perform tessera_core.lock_subjects(array[joining.person_id, joining.household_id, from_household_id]);
   return tessera_core.apply(
     ctx, tessera_core.leaving_writes(ctx, joining, from_household_id, author) || joining, attempt);

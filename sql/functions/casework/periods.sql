@@ -57,6 +57,21 @@ begin
 end;
 $$;
 
+-- A page of months is a shorter period, and its cursor is the last month that it covers.
+create or replace function tessera_core.period_after(period tessera_core.period, after text)
+returns tessera_core.period
+language sql stable
+as $$
+  select least(period.end_month, greatest(period.first_month, tessera_core.valid_month(after, 'after') + 1)),
+    period.end_month, period.method
+$$;
+
+create or replace function tessera_core.next_page(period tessera_core.period, page tessera_core.period) returns text
+language sql immutable
+as $$
+  select case when page.end_month < period.end_month then tessera_core.month_label(page.end_month - 1) end
+$$;
+
 create or replace function tessera_core.period_asked(period tessera_core.period) returns jsonb
 language sql stable
 as $$

@@ -82,6 +82,8 @@ begin
     and not exists (select from tessera_store.codes c where c.vocabulary = 'source' and c.code = queue.source) then
     perform tessera_core.fail('unknown_code', 'source');
   end if;
+  perform tessera_core.require_person(queue.person_id, tessera_core.latest()) where queue.person_id is not null;
+  perform tessera_core.require_household(queue.household_id, tessera_core.latest()) where queue.household_id is not null;
   return query
     select proposal.*
     from (

@@ -64,7 +64,8 @@ as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('read');
   terms constant jsonb := jsonb_strip_nulls(jsonb_build_object(
-    'external_id', tessera_core.short_text(external_id, 'external_id'), 'ssn', tessera_core.as_ssn(to_jsonb(ssn)),
+    'external_id', tessera_core.short_text(external_id, 'external_id'),
+    'ssn', tessera_core.as_ssn(to_jsonb(tessera_core.fold(tessera_core.short_text(ssn, 'ssn')))),
     'first_name', tessera_core.short_text(first_name, 'first_name'),
     'last_name', tessera_core.short_text(last_name, 'last_name'),
     'date_of_birth', tessera_core.valid_date(date_of_birth, 'date_of_birth')));

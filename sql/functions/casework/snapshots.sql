@@ -93,9 +93,7 @@ begin
   -- who may themselves be waiting for this household.
   perform tessera_core.lock_subjects(array[household_id]);
   perform tessera_core.require_household(household_id, known);
-  if not (select h.active from tessera_store.households h where h.id = pin.household_id) then
-    perform tessera_core.fail('subject_erased', 'household_id');
-  end if;
+  perform tessera_core.require_open_household(household_id, 'household_id');
   micros := tessera_core.tick(1);
   insert into tessera_store.snapshots as s (id, household_id, as_of, known_at, created_at, created_by, digest)
   values (tessera_core.id_at(micros), pin.household_id, pin.as_of, known, tessera_core.moment(micros), ctx.sub,
@@ -178,7 +176,7 @@ declare
   pinned tessera_store.snapshots;
   size integer;
 begin
-  perform tessera_core.require_right('read history');
+  perform tessera_core.require_right('read a diff');
   pinned := tessera_core.snapshot_named(snapshot_id);
   size := tessera_core.page_size(snapshot_changes.page_size);
   return tessera_core.page(array(

@@ -1,5 +1,5 @@
 begin;
-select plan(15);
+select plan(19);
 select story.act_as('worker', 'ann');
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.joins('Cy', 'Flat', '2026-01-01');
@@ -38,6 +38,10 @@ select is(pg_temp.diff(:'raised'),
   'a close is a cause, and so is the membership that brings an old income in');
 select is(pg_temp.diff(:'then', :'raised'), '07 income 150.00 ["income"]; 08 income 150.00 ["income"]',
   'known_now leaves later changes out');
+select is(page -> 'next' || jsonb_path_query_array(page, '$.items[*].month'), wanted::jsonb,
+  'a page holds months that differ, and the last names no next')
+from (values (null, '["2026-07", "2026-01", "2026-07"]'), ('2026-07', '[null, "2026-08", "2026-12"]')) pages (after, wanted),
+  tessera.household_diff(story.household('Home'), '2026-01', '2026-12', :'then', page_size => 2, after => after) page;
 select is(pg_temp.diff('2199-01-01'), '', 'nothing has changed since a moment still to come');
 select is((select count(distinct month) from tessera.diff(story.household('Home'), '2026-01', '2026-12', '2000-01-01')),
   12::bigint, 'before the household existed, every month was empty');
@@ -58,6 +62,10 @@ select ok(tessera.caseload_diff(:'then', page_size => 1, after => :'next') @> '{
   'which holds the rest');
 select results_eq(format('select name, months[1], income_difference from tessera.changed_households(%L, to_month => %L)',
   :'then', '2026-12'), $$values ('Home', '2026-01', 240.00), ('Cabin', '2026-02', 60.00)$$, 'it also comes as rows');
+select results_eq(
+  tessera_core.households_touched(:'then', clock_timestamp() + '1 hour', story.household('Home'), few),
+  array[story.household('Flat'), story.household('Cabin')], 'households are found ' || how)
+from (values (1000, 'from a few changes'), (0, 'one by one after many')) ways (few, how);
 select is(tessera.caseload_diff(clock_timestamp() + '1 hour') -> 'items', '[]', 'nobody is listed when nothing has changed');
 select * from finish();
 rollback;

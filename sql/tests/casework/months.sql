@@ -1,5 +1,5 @@
 begin;
-select plan(27);
+select plan(32);
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.wage('Ada', '100.00', '2026-01-01') ->> 'recorded_at' as first \gset
 select story.wage('Ada', '200.00', '2026-03-01', '2026-06-01');
@@ -37,6 +37,16 @@ select is(
   250.00, 'the versions that a month names add up to its total');
 select is(:'year'::jsonb - 'items' - 'versions', '{"from": "2026-01", "to": "2026-12", "method": "snap", "next": null}',
   'the reply names its method');
+select ok(:'year'::jsonb #> '{items,2,members}' @> jsonb_build_array(
+  jsonb_build_object('person_id', story.person('Ada'), 'fact_id', story.fact('Ada in Home'), 'valid_to', null),
+  jsonb_build_object('person_id', story.person('Ben'), 'relationship', 'spouse', 'valid_from', '2026-02-10')),
+  'members have the shape that a household gives them');
+select is(page -> 'next' || jsonb_path_query_array(page, '$.items[*].month'), wanted::jsonb, 'a page after ' || after)
+from (values
+  ('2020-01', '["2026-02", "2026-01", "2026-02"]'), ('2026-02', '[null, "2026-03", "2026-04"]'),
+  ('2026-04', '[null]'), ('2030-01', '[null]')
+) pages (after, wanted),
+  to_jsonb(tessera.household_months(story.household('Home'), '2026-01', '2026-04', page_size => 2, after => after)) page;
 
 select is(
   (tessera_core.monthly_amount(value, 'snap'), tessera_core.monthly_amount(value, 'annual'))::text, wanted, value::text)

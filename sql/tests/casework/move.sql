@@ -1,5 +1,5 @@
 begin;
-select plan(9);
+select plan(11);
 select story.joins('Ada', 'Home', '2026-01-01', '2026-09-01', 'child');
 select story.joins('Ada', 'Home', '2026-09-01', relationship => 'unrelated');
 select story.joins('Ada', 'Cabin', '2026-12-01');
@@ -18,6 +18,12 @@ select is(story.error($$select pg_temp.move('Cabin', '2026-06-01')$$), 'membersh
 select is(story.windows('Ada in Home'), '[2026-01-01,2026-09-01)', 'leaves its first half undone');
 select is(story.error($$select pg_temp.move('Flat', '2025-06-01')$$), 'not_a_member person_id', 'only a member can leave');
 select is(story.error($$select pg_temp.move('Home', '2026-06-01')$$), 'invalid_field to_household_id', 'and not to stay');
+select is(story.error(format($$select tessera.move_person(story.person('Ada'), %L, %L, '2026-06-01',
+  '{"relationship": "self"}', 'document')$$, leaving, joining)), 'not_found ' || field, 'an unknown ' || field || ' is named')
+from (values
+  ('from_household_id', gen_random_uuid(), story.household('Flat')),
+  ('to_household_id', story.household('Home'), gen_random_uuid())
+) asked (field, leaving, joining);
 select story.act_as('service');
 select is(story.error($$select pg_temp.move('Flat', '2026-06-01')$$), 'forbidden move a person without a worker',
   'a move is never half proposed');

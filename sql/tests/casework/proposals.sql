@@ -1,5 +1,5 @@
 begin;
-select plan(25);
+select plan(30);
 select story.joins('Ada', 'Home', '2026-01-01');
 select story.wage('Ada', '100.00', '2026-01-01') ->> 'version_id' as accepted \gset
 select story.person('Ben');
@@ -29,10 +29,17 @@ select is(array[
   (select count(*) from tessera.proposals(min_age_days => 1))], '{1,3,0,1,3,0,0}', 'each filter narrows it');
 select is(story.error($$select tessera.proposals(source => 'employr')$$), 'unknown_code source',
   'a misspelt filter is no empty queue');
+select is(story.error(format('select tessera.proposals(%I => gen_random_uuid())', filter)), 'not_found ' || filter,
+  'nor is a wrong ' || filter)
+from unnest('{person_id,household_id}'::text[]) filter;
 select is(tessera.list_proposals(page_size => 1, after => :'raise') ->> 'next', :'august', 'it comes in pages');
 select is(tessera.list_proposals() #>> '{items,0,other_facts,0,value,amount}', '6.00', 'with the person''s other income');
 
 select story.wage('Ada', '150.00', '2026-05-01', '2026-07-01');
+select is(jsonb_path_query_array(
+  tessera.accept_proposal(:'raise', story.pay('210.00'), idempotency_key => 'k', dry_run => true), '$.after[*].value.amount'),
+  '["100.00", "210.00", "150.00", "100.00"]', 'a dry run shows what accepting would do');
+select is((select count(*) from tessera.proposals()), 4::bigint, 'and decides nothing');
 select is(tessera.accept_proposal(:'raise', idempotency_key => 'k'), tessera.accept_proposal(:'raise', idempotency_key => 'k'),
   'a retry of an acceptance gets the same reply');
 select is(story.amounts('Ada'), '100.00 200.00 150.00 100.00', 'it is tiled against the timeline as it is by then');
@@ -40,6 +47,8 @@ select ok((select provenance @> '{"author": {"sub": "ann"}, "status": "accepted_
   "proposed_value": null}' from tessera.timeline(story.fact('Ada')) where valid_from = '2026-03-01'),
   'it is the worker''s own change');
 select is(story.error(format('select tessera.accept_proposal(%L)', :'raise')), 'already_decided proposal_id', 'once');
+select is(story.error(format($$select tessera.accept_proposal(%L, idempotency_key => 'k', dry_run => true)$$, :'raise')),
+  'already_decided proposal_id', 'which a dry run says too');
 select is(story.error(format($$select tessera.reject_proposal(%L, 'verification')$$, :'raise')),
   'already_decided proposal_id', 'and is not rejected afterwards');
 

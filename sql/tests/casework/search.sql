@@ -17,7 +17,7 @@ as $$
   select jsonb_path_query_array(reply, '$.items[*].first_name')
 $$;
 
-select is(pg_temp.names(tessera.search_persons(ssn => '900112222')), '["José"]', 'by SSN');
+select is(pg_temp.names(tessera.search_persons(ssn => '900 11.2222')), '["José"]', 'by SSN, however it is spaced');
 select is(pg_temp.names(tessera.search_persons(first_name => 'JOSE', last_name => 'Delapena', date_of_birth => '1980-02-29')),
   '["José"]', 'by name and birth date');
 select is(pg_temp.names(tessera.search_persons(last_name => 'Delapena', date_of_birth => '1980-02-29')), '["José", "Rosa"]',

@@ -3,6 +3,7 @@ from uuid import uuid4
 from tests.http.access import READERS, WRITERS, Access
 
 HISTORIANS = {"worker", "auditor"}
+COMPARERS = HISTORIANS | {"service"}
 YEAR = {"from": "2025-01", "to": "2025-12"}
 
 
@@ -56,8 +57,8 @@ def search(case):
 ACCESS = {
     "GET /v1/households/{household_id}/months": Access(READERS, with_facts(**YEAR)),
     "GET /v1/households/{household_id}/timelines": Access(READERS, with_facts()),
-    "GET /v1/households/{household_id}/diff": Access(HISTORIANS, since_a_claim(**YEAR)),
-    "GET /v1/diff": Access(HISTORIANS, since_a_claim()),
+    "GET /v1/households/{household_id}/diff": Access(COMPARERS, since_a_claim(**YEAR)),
+    "GET /v1/diff": Access(COMPARERS, since_a_claim()),
     "GET /v1/proposals": Access(HISTORIANS, queue),
     "POST /v1/proposals/{proposal_id}/accept": Access({"worker"}, proposal()),
     "POST /v1/proposals/{proposal_id}/reject": Access({"worker"}, proposal(reason="verification")),
@@ -70,6 +71,6 @@ ACCESS = {
     ),
     "GET /v1/households/{household_id}/snapshots": Access(READERS, snapshot),
     "GET /v1/snapshots/{snapshot_id}": Access(READERS, snapshot),
-    "GET /v1/snapshots/{snapshot_id}/changes": Access(HISTORIANS, snapshot),
+    "GET /v1/snapshots/{snapshot_id}/changes": Access(COMPARERS, snapshot),
     "POST /v1/households/search": Access(READERS, search),
 }

@@ -9,6 +9,7 @@ from tessera.cli.declare import RouteCommand, body
 from tessera.cli.display import cell, indented, record, rows, table
 from tessera.cli.flags import (
     AUTHOR,
+    DRY_RUN,
     EVIDENCE_REF,
     KNOWN_AT,
     MEMBERSHIP,
@@ -76,7 +77,7 @@ commands = [
         "POST /v1/changes/{change_id}/undo",
         "Undo a claim or close that was entered in error.",
         body("--reason", "Default: entered_in_error.", metavar="CODE"),
-        NOTE,
+        (NOTE, DRY_RUN),
         show=show_recorded,
     ),
     click.Group("snapshot", help="Pin what a determination saw, and read it again."),

@@ -80,6 +80,7 @@ commands = [
         "Show the months that have changed since a moment, and why.",
         _range(required=True),
         _COMPARISON,
+        PAGING,
         show=_show_diff,
     ),
     RouteCommand(

@@ -17,7 +17,7 @@ from tessera.http.structs.casework import (
     Undoing,
 )
 from tessera.http.structs.common import Page, When
-from tessera.http.structs.facts import Recorded
+from tessera.http.structs.facts import Preview, Previewing, Recorded
 
 
 @get("/v1/households/{household_id:uuid}/timelines")
@@ -32,13 +32,15 @@ async def move_person(person_id: UUID, data: Move, store: Store) -> Response[Mov
     return await store.call("move_person", data, person_id=person_id)
 
 
-@post("/v1/changes/{change_id:uuid}/undo")
-async def undo_change(change_id: UUID, data: Undoing | None, store: Store) -> Response[Recorded]:
+@post("/v1/changes/{change_id:uuid}/undo", other_replies={200: Preview})
+async def undo_change(
+    change_id: UUID, query: Previewing, data: Undoing | None, store: Store
+) -> Response[Recorded]:
     """Undo a claim or close that was entered in error, as a new change.
 
     It is refused while a later change overlaps it.
     """
-    return await store.call("undo", data, change_id=change_id)
+    return await store.call("undo", data, query, change_id=change_id)
 
 
 @post("/v1/households/{household_id:uuid}/snapshots", status=201)

@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from tessera.http.diff_csv import CSV, DOWNLOAD, caseload_csv, household_csv
-from tessera.http.responses import JSON, Response, Stream
+from tessera.http.diff_csv import CSV, caseload_csv, household_csv
+from tessera.http.responses import JSON, Response
 from tessera.http.routing import get
 from tessera.http.service import Store
 from tessera.http.structs.months import CaseloadDiff, CaseloadQuery, Diff, DiffQuery, Months, MonthsQuery
@@ -21,10 +21,9 @@ async def list_months(household_id: UUID, query: MonthsQuery, store: Store) -> R
 @get("/v1/households/{household_id:uuid}/diff", media_types=(JSON, CSV))
 async def diff_household(household_id: UUID, query: DiffQuery, store: Store) -> Response[Diff]:
     """List the months that have changed since a moment: by how much, and through which changes."""
-    reply = await store.call("household_diff", query, household_id=household_id, format=None)
     if query.format == "csv":
-        return Response(household_csv(reply.body), media_type=CSV, headers=DOWNLOAD)
-    return reply
+        return await household_csv(store, query, household_id)
+    return await store.call("household_diff", query, household_id=household_id, format=None)
 
 
 @get("/v1/diff", media_types=(JSON, CSV))
@@ -34,5 +33,5 @@ async def diff_caseload(query: CaseloadQuery, store: Store) -> Response[Caseload
     It covers the 120 months that have begun, unless told otherwise. The CSV holds every page.
     """
     if query.format == "csv":
-        return await Stream.start(caseload_csv(store, query), CSV, DOWNLOAD)
+        return await caseload_csv(store, query)
     return await store.call("caseload_diff", query, format=None)

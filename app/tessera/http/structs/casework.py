@@ -4,7 +4,7 @@ from datetime import date
 from typing import Annotated
 from uuid import UUID
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from tessera.http.structs.common import After, Author, Code, Instant, KnownAt, PageSize, Provenance, Shape
 from tessera.http.structs.facts import AnyValue, Recorded, Version
@@ -55,17 +55,21 @@ class QueuedProposal(Proposal):
 
 
 class Acceptance(Shape):
-    """What is left out stays as proposed. A `valid_to` of 9999-12-31 opens the end."""
+    """What is left out stays as proposed. A `valid_to` of null or 9999-12-31 opens the end."""
 
     value: AnyValue | None = None
     valid_from: date | None = None
-    valid_to: date | None = None
+    valid_to: date | UnsetType | None = UNSET
     source: Code | None = None
     verified: bool | None = None
     reason: Code | None = None
     note: str | None = None
     evidence_ref: str | None = None
     expected_version: UUID | None = None
+
+    def __post_init__(self) -> None:
+        # SQL cannot tell a null argument from one that was left out.
+        self.valid_to = None if self.valid_to is UNSET else self.valid_to or date.max
 
 
 class Rejection(Shape):

@@ -11,19 +11,19 @@ from tessera.http.structs.facts import AnyValue
 
 FirstMonth = Annotated[str, Meta(description="The first month, as YYYY-MM.")]
 LastMonth = Annotated[str, Meta(description="The last month, which is included.")]
+AfterMonth = Annotated[str, Meta(description="The `next` of the page before.")]
 Method = Annotated[
     Literal["snap", "annual"], Meta(description="Weekly times 4.3 (the default), or times 52/12.")
 ]
 
 
-class MonthRange(Shape):
+class MonthsQuery(Shape):
     from_month: FirstMonth = field(name="from")
     to_month: LastMonth = field(name="to")
     method: Method | None = None
-
-
-class MonthsQuery(MonthRange):
     known_at: KnownAt | None = None
+    page_size: PageSize | None = field(default=None, name="limit")
+    after: AfterMonth | None = None
 
 
 class Comparison(Shape, kw_only=True):
@@ -31,17 +31,18 @@ class Comparison(Shape, kw_only=True):
     known_now: Annotated[Instant, Meta(description="The later moment. Default: now.")] | None = None
     method: Method | None = None
     format: Literal["json", "csv"] = "json"
+    page_size: PageSize | None = field(default=None, name="limit")
 
 
 class DiffQuery(Comparison, kw_only=True):
     from_month: FirstMonth = field(name="from")
     to_month: LastMonth = field(name="to")
+    after: AfterMonth | None = None
 
 
 class CaseloadQuery(Comparison, kw_only=True):
     from_month: FirstMonth | None = field(default=None, name="from")
     to_month: LastMonth | None = field(default=None, name="to")
-    page_size: PageSize | None = field(default=None, name="limit")
     after: After | None = None
 
 
@@ -53,17 +54,29 @@ class Sums(Shape):
     asset_total: Money | None
 
 
+class MonthMember(Shape):
+    """A membership that holds on the month's first day. Its `relationship` is null once redacted."""
+
+    fact_id: UUID
+    version_id: UUID
+    person_id: UUID
+    relationship: str | None
+    participation: str | None
+    valid_from: date
+    valid_to: date | None
+
+
 class Totals(Sums):
     """A total that a redaction leaves unknown is null; `partial` then sums what can still be read."""
 
-    members: list[UUID]
+    members: list[MonthMember]
     incomplete: bool
     partial: Sums | None
     version_ids: list[UUID]
 
 
 class Month(Totals):
-    """`members` are the persons on the first day. `version_ids` name the `versions` behind the totals."""
+    """`version_ids` name the `versions` behind the members and totals."""
 
     month: str
     changes_within: bool
