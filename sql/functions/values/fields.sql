@@ -111,8 +111,14 @@ language plpgsql stable strict
 as $$
 declare
   hint constant text := 'Give a date of the calendar as YYYY-MM-DD.';
+  digits constant text := given #>> '{}';
 begin
-  return tessera_core.as_matching(given, field, '^[0-9]{4}-[0-9][0-9]-[0-9][0-9]$', hint)::date;
+  -- The cast alone would also take 'today', and forms that depend on DateStyle.
+  if translate(digits, '123456789', '000000000') = '0000-00-00' then
+    return digits::date;
+  end if;
+  perform tessera_core.fail('invalid_field', field, hint);
+  return null;
 exception when data_exception then
   perform tessera_core.fail('invalid_field', field, hint);
   return null;

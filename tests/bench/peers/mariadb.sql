@@ -56,7 +56,6 @@ end
 create procedure correct_batch(items longtext)
 begin
   declare superseded text;
-  declare replies longtext default '';
   start transaction;
   for item in (
     select * from json_table(items, '$[*]' columns (
@@ -64,8 +63,6 @@ begin
       finish date path '$.valid_to', stated json path '$.value')) given
   ) do
     call correct_one(unhex(replace(item.person, '-', '')), unhex(replace(item.fact, '-', '')), item.start, item.finish, item.stated, superseded);
-    set replies = concat(replies, superseded);
   end for;
   commit;
-  select replies;
 end

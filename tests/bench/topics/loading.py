@@ -70,7 +70,6 @@ def _mariadb_batches(mariadb, caseload, _):
     def send():
         items = [{"person_id": correction.person_id, **correction.claim} for correction in _batch(caseload)]
         cursor.execute("call correct_batch(%s)", [json.dumps(items)])
-        cursor.fetchone()
 
     return send
 
