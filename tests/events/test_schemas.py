@@ -21,9 +21,23 @@ KINDS = {
 }
 
 
+def laid_out(node, indent="", is_listing=False):
+    """JSON with a line for each property. Every file stands alone, so no validator has to fetch another."""
+    if not is_listing and not (isinstance(node, dict) and "properties" in node):
+        return json.dumps(node)
+    inner = indent + "  "
+    lines = [
+        f"{inner}{json.dumps(key)}: {laid_out(part, inner, key in ('properties', '$defs'))}"
+        for key, part in node.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
 def test_the_published_schemas_are_fresh(generated_file):
     for event_type, schema in SCHEMAS.items():
-        generated_file(f"{FOLDER}/{event_type}.json", json.dumps(schema, indent=2) + "\n")
+        text = laid_out(schema) + "\n"
+        assert json.loads(text) == schema
+        generated_file(f"{FOLDER}/{event_type}.json", text)
     assert {path.stem for path in (ROOT / FOLDER).iterdir()} == SCHEMAS.keys()
 
 
