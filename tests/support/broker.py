@@ -29,6 +29,10 @@ def _listens(port):
 class Broker(ExitStack):
     """`with Broker() as broker`. Its queues and its port outlive a `kill` and a `start`."""
 
+    def __init__(self, started=True):
+        super().__init__()
+        self._started = started
+
     def __enter__(self):
         self._prefix = conda_prefix("rabbitmq-server")
         self._folder = self.enter_context(open_folder())
@@ -41,7 +45,8 @@ class Broker(ExitStack):
         wait_until(lambda: _listens(self._mapper_port), "epmd to start")
         self.process = None
         self.callback(self.kill)
-        self.start()
+        if self._started:
+            self.start()
         return self
 
     def _spawn(self, command):
@@ -67,7 +72,10 @@ class Broker(ExitStack):
         }
         with (self._folder / "output").open("a") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            return subprocess.Popen(command, env=environment, cwd=self._folder, process_group=0, **streams)
+            # Linux shares the CPU among sessions. In ours, a start would wait on the test and its writers.
+            return subprocess.Popen(
+                command, env=environment, cwd=self._folder, start_new_session=True, **streams
+            )
 
     def start(self):
         self.process = self._spawn([self._prefix / "lib/rabbitmq/sbin/rabbitmq-server"])
@@ -78,8 +86,12 @@ class Broker(ExitStack):
 
         wait_until(is_up, "RabbitMQ to start")
 
+    @property
+    def running(self):
+        return self.process is not None and self.process.returncode is None
+
     def kill(self):
-        if self.process and self.process.returncode is None:
+        if self.running:
             _end(self.process)
             wait_until(lambda: not _listens(self.port), "RabbitMQ to end")
 

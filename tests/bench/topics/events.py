@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -38,27 +38,33 @@ def _relay(bench):
         start = _head(store)
         top = drive(write, bench.seconds)
         backlog = _head(store) - start
-        admin.call("set_subscription", name="amqp", after=start)
-        with RelayProcess(store, "--exchange", "bench", TESSERA_AMQP_URL=broker.url) as relay:
 
-            def catch_up():
-                while subscription(admin, "amqp")["lag"]:
-                    assert relay.process.poll() is None, relay.output()
-                    time.sleep(0.02)
+        @contextmanager
+        def caught_up(in_flight, **target):
+            admin.call("set_subscription", name="amqp", after=start)
+            flags = ("--exchange", "bench", "--in-flight", str(in_flight))
+            with RelayProcess(store, *flags, TESSERA_AMQP_URL=broker.url) as relay:
+                relay.wait_for(lambda: subscription(admin, "amqp")["running"], "the relay to start")
+                rate = timed(lambda: _catch_up(relay, admin), items=backlog).per_second
+                rates = f"relay {rate:,.0f}/s; 8 writers in SQL, alone, {top.per_second:,.0f}/s"
+                name = f"Relay to RabbitMQ with {in_flight:,} in flight, over the top write rate"
+                bench.figure(name, rate / top.per_second, "times", detail=rates, **target)
+                yield
+            admin.call("remove_subscription", name="amqp")
 
-            relay.wait_for(lambda: subscription(admin, "amqp")["running"], "the relay to start")
-            relayed = timed(catch_up, items=backlog)
-            rates = f"relay {relayed.per_second:,.0f}/s; 8 writers in SQL, alone, {top.per_second:,.0f}/s"
-            ratio = relayed.per_second / top.per_second
-            bench.figure(
-                "Relay to RabbitMQ, over the top write rate", ratio, "times", at_least=1, detail=rates
-            )
-
+        with caught_up(1):
+            pass
+        with caught_up(1000, at_least=1):
             shared = drive(write, bench.seconds)
             behind = subscription(admin, "amqp")["lag_seconds"]
             rates = f"writers {shared.per_second:,.0f}/s, on the same cores as relay and broker"
-            bench.figure(f"Relay lag after {bench.seconds:g} s of 8 writers", behind, "s", detail=rates)
-        admin.call("remove_subscription", name="amqp")
+            bench.figure(f"Its lag after {bench.seconds:g} s of 8 writers", behind, "s", detail=rates)
+
+
+def _catch_up(relay, admin):
+    while subscription(admin, "amqp")["lag"]:
+        assert relay.process.poll() is None, relay.output()
+        time.sleep(0.02)
 
 
 def _verify(bench):

@@ -33,9 +33,9 @@ def _check_exchange(context: click.Context, parameter: click.Parameter, name: st
 @click.option(
     "--in-flight",
     type=click.IntRange(1, 1000),
-    default=1000,
+    default=1,
     show_default=True,
-    help="The most messages that await the broker's confirm. Give 1 if a full queue rejects messages.",
+    help="Messages that may await a confirm. More is faster, and in order only if no queue refuses any.",
 )
 @click.option("--once", is_flag=True, help="Stop when caught up, or with 1 at the first failure.")
 def relay(
