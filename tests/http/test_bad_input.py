@@ -191,7 +191,7 @@ def test_an_id_that_names_nothing_or_anothers_fact(refuse, case):
 
 def test_the_wrong_method(refuse):
     allowed = refuse("PUT", "/v1/persons", 405, "method_not_allowed").headers["allow"]
-    assert set(allowed.split(", ")) == {"GET", "POST", "OPTIONS"}
+    assert set(allowed.split(", ")) == {"GET", "HEAD", "POST", "OPTIONS"}
 
 
 @pytest.mark.parametrize("key", [b"", b"7741" * 64, b"7741\xe9"], ids=["empty", "long", "not ASCII"])

@@ -84,3 +84,22 @@ def test_options_lists_every_method_of_a_path(server):
 
 def test_an_empty_batch_is_empty(case):
     assert case.worker.ok("POST", "/v1/persons/batch", {"person_ids": []})["items"] == []
+
+
+@pytest.mark.parametrize(
+    ("role", "path", "status"),
+    [
+        *((None, path, 200) for path in ("/healthz", "/readyz", "/openapi.json", "/docs", "/console")),
+        (None, "/v1/vocabularies", 401),
+        ("reader", "/v1/vocabularies", 200),
+        ("reader", "/v1/audit", 403),
+        ("auditor", "/v1/export/persons", 200),
+    ],
+)
+def test_head_is_get_without_the_body(server, role, path, status):
+    with server.client(role) if role else server.client() as client:
+        # On one connection, where a stray body would spoil the next reply.
+        head, get = client.head(path), client.get(path)
+    assert (head.status_code, get.status_code, head.content) == (status, status, b"")
+    for name in ("content-type", "content-length"):
+        assert head.headers.get(name) == get.headers.get(name)

@@ -44,6 +44,9 @@ def create_app(settings: Settings | None = None) -> Litestar:
 def _path_handler(service: Service, path: str, routes: dict[str, Route]) -> HTTPRouteHandler:
     """The exchange stands in as the path's whole stack, so Litestar's lax decoding never sees a request."""
 
+    if "GET" in routes:
+        routes = routes | {"HEAD": routes["GET"]}
+
     def whole_stack(app: ASGIApp) -> Callable[[HTTPScope, Receive, Send], Awaitable[None]]:
         return lambda scope, receive, send: exchange(service, routes[scope["method"]], scope, receive, send)
 

@@ -68,11 +68,12 @@ class Stream(Response[T]):
             await send(
                 {"type": "http.response.start", "status": self.status, "headers": [*headers, *self.headers]}
             )
-            await send({"type": "http.response.body", "body": self.body, "more_body": True})
-            async for chunk in self._rest:
-                if client_left.done():
-                    return
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+            if scope.get("method") != "HEAD":
+                await send({"type": "http.response.body", "body": self.body, "more_body": True})
+                async for chunk in self._rest:
+                    if client_left.done():
+                        return
+                    await send({"type": "http.response.body", "body": chunk, "more_body": True})
             await send({"type": "http.response.body", "body": b"", "more_body": False})
         finally:
             client_left.cancel()

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypedDict, TypeVar, Unpack, get_args, get_type_hints
 
+from litestar.handlers import HTTPRouteHandler
 from litestar.types import ControllerRouterHandler
 
 from tessera.discovery import import_modules_of
@@ -99,6 +100,11 @@ class _Method:
 
 
 get, post, put, patch, delete = map(_Method, ("GET", "POST", "PUT", "PATCH", "DELETE"))
+
+
+def get_or_head(path: str, **options: Any) -> HTTPRouteHandler:
+    """Decorates a plain Litestar handler, to `mount`. The server leaves the body out of a reply to HEAD."""
+    return HTTPRouteHandler(path, http_method=["GET", "HEAD"], **options)
 
 
 def mount(handler: ControllerRouterHandler) -> None:

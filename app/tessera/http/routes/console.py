@@ -10,7 +10,7 @@ from litestar.datastructures import CacheControlHeader, State
 from litestar.static_files import create_static_files_router
 
 import tessera
-from tessera.http.routing import mount
+from tessera.http.routing import get_or_head, mount
 from tessera.http.service import Service
 from tessera.logs import log
 from tessera.oidc.issuer import IssuerUnavailable, Metadata, discover
@@ -57,7 +57,7 @@ async def _metadata(service: Service) -> Metadata | None:
     return await asyncio.shield(discovery)
 
 
-@litestar.get("/console")
+@get_or_head("/console")
 async def page(state: State) -> litestar.Response[str]:
     policy = _POLICY
     if (metadata := await _metadata(state.service)) and metadata.token_endpoint:
@@ -67,7 +67,7 @@ async def page(state: State) -> litestar.Response[str]:
     return litestar.Response(_PAGE, media_type="text/html", headers=headers)
 
 
-@litestar.get("/console/sign-in.json", response_headers=_HEADERS)
+@get_or_head("/console/sign-in.json", response_headers=_HEADERS)
 async def sign_in(state: State) -> SignIn:
     settings, metadata = state.service.settings, await _metadata(state.service)
     return SignIn(

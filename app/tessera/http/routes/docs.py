@@ -3,12 +3,11 @@
 from functools import cache
 from importlib.metadata import distribution
 
-import litestar
 import msgspec
 from litestar.static_files import create_static_files_router
 
 from tessera.http.openapi import openapi_document
-from tessera.http.routing import mount
+from tessera.http.routing import get_or_head, mount
 
 _ASSETS = str(distribution("swagger-ui-py").locate_file("swagger_ui/static"))
 _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
@@ -31,17 +30,17 @@ def _encoded_document() -> bytes:
     return msgspec.json.encode(openapi_document())
 
 
-@litestar.get("/openapi.json", media_type="application/json")
+@get_or_head("/openapi.json", media_type="application/json")
 async def document() -> bytes:
     return _encoded_document()
 
 
-@litestar.get("/docs", media_type="text/html", response_headers={"content-security-policy": _POLICY})
+@get_or_head("/docs", media_type="text/html", response_headers={"content-security-policy": _POLICY})
 async def page() -> str:
     return _PAGE
 
 
-@litestar.get("/docs/start.js", media_type="text/javascript")
+@get_or_head("/docs/start.js", media_type="text/javascript")
 async def start_script() -> str:
     return _START
 
