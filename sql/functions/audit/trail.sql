@@ -32,6 +32,12 @@ begin
   size := tessera_core.page_size(audit_page.page_size);
   if audit_page.user_role <> all (array_append(enum_range(null::tessera_store.author_type)::text[], '')) then
     perform tessera_core.fail('invalid_field', 'user_role', hint => 'Give worker, applicant or system.');
+  elsif audit_page.recorded_to < audit_page.recorded_from then
+    perform tessera_core.fail('empty_window', 'recorded_to', hint => 'Give a moment after recorded_from, or none.');
+  elsif audit_page.after is not null
+    and not exists (select from tessera_store.changes c where c.id = audit_page.after)
+    and not exists (select from tessera_store.access_log a where a.id = audit_page.after) then
+    perform tessera_core.fail('invalid_field', 'after', hint => 'Give the next of the page before.');
   end if;
   execute tessera_core.audit_query(tessera_core.is_newest_first(audit_page.direction)) into items using
     audit_page.action, audit_page.resource,

@@ -28,7 +28,7 @@ begin
         tessera_core.fault(reached + 1, 'position_missing', 'it is missing from the ledger')
       when link.digest is null then
         tessera_core.fault(link.position, 'change_missing', 'its change, or the fact that it is about, is missing')
-      when link.hash <> tessera_core.link(previous, link.position, link.digest) then
+      when link.hash is distinct from tessera_core.link(previous, link.position, link.digest) then
         tessera_core.fault(link.position, 'hash_differs', 'its change is not the one that was hashed')
     end;
     exit when fault is not null;

@@ -1,5 +1,5 @@
 begin;
-select plan(22);
+select plan(24);
 select story.act_as('worker', 'ann');
 select story.wage('Ada', '100.00', '2026-01-01') ->> 'recorded_at' as claimed_at \gset
 select story.joins('Ada', 'Home', '2026-01-01');
@@ -57,6 +57,10 @@ select is(story.error($$ select tessera.audit_page(resource_id => 'seven') $$), 
   'a malformed id is refused');
 select is(story.error($$ select tessera.audit_page(user_role => 'admin') $$), 'invalid_field user_role',
   'and so is a role that no author has');
+select is(story.error($$ select tessera.audit_page(recorded_from => '2026-02-01', recorded_to => '2026-01-01') $$),
+  'empty_window recorded_to', 'and times in the wrong order, which would read as if nothing had happened');
+select is(story.error($$ select tessera.audit_page(after => gen_random_uuid()) $$), 'invalid_field after',
+  'and a cursor that no page gave');
 
 select is(tessera_core.audit_action('pension.revalued') || ' ' || tessera_core.audit_resource('pension.revalued'),
   'revalued pension', 'a type with no mapping is split from its name');

@@ -51,6 +51,8 @@ from (values
   ('a deleted position', '3 position_missing', 'delete from tessera_store.ledger where position = 3'),
   ('the first of them', '1 position_missing', 'delete from tessera_store.ledger where position = 1'),
   ('an edited hash', '5 hash_differs', 'update tessera_store.ledger set hash = sha256(hash) where position = 5'),
+  ('an emptied hash', '9 hash_differs', 'alter table tessera_store.ledger alter hash drop not null;
+    update tessera_store.ledger set hash = null where position = 9'),
   ('a tail cut from the ledger', '8 change_unledgered', 'delete from tessera_store.ledger where position > 7'),
   ('and from the changes too', '9 erasure_differs',
     'delete from tessera_store.changes where id = pg_temp.at(9); delete from tessera_store.ledger where position = 9'),
