@@ -36,7 +36,8 @@ def sender(case, route):
 def check_refusal(reply, status, who):
     assert reply.status_code == status, f"{who}: {reply.text}"
     assert reply.headers["content-type"] == PROBLEM_JSON
-    assert msgspec.json.decode(reply.content, type=ProblemDetails).status == status
+    problem = msgspec.json.decode(reply.content, type=ProblemDetails)
+    assert (problem.status, problem.field) == (status, None)
 
 
 def check_documented(reply, route, who):

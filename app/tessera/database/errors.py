@@ -18,6 +18,8 @@ def problem_from(error: psycopg.Error) -> Problem:
     """Only a registered error keeps its text: PostgreSQL's own messages quote values."""
     if members := _registered_members(error):
         code, status = members.pop("code"), members.pop("status")
+        if code == "forbidden":
+            members.pop("field", None)  # what its message names is a right, and no part of the request
         return Problem(
             code, status, error.diag.message_primary or "", error.diag.message_hint or "", **members
         )

@@ -5,7 +5,7 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('aud_not_exact', 'TS031', 403, 'the audience of the token is not exactly this service',
     'Exchange the token for one whose only audience is Tessera.'),
   ('not_found', 'TS041', 404, '%s names nothing here',
-    'Check the id, and that it belongs to this person, household and kind.'),
+    'Check the id, and that it belongs to this person, household and kind. With known_at, it must have existed then.'),
 
   ('membership_overlap', '23P01', 409, '%s already belongs to this household for part of the window',
     'Correct or close the existing membership, or choose dates outside it.'),
