@@ -66,7 +66,7 @@ def test_the_printed_token_and_the_token_command_both_work(local):
 
 def test_psql_is_an_administrator_on_a_durable_store(local):
     roles = psql(local, "select jsonb_array_elements_text(tessera.whoami() -> 'roles')").stdout.split()
-    assert sorted(roles) == ["admin", "auditor", "data_steward", "reader", "service", "worker"]
+    assert sorted(roles) == ["admin", "auditor", "data_steward", "monitor", "reader", "service", "worker"]
     names = "'fsync', 'synchronous_commit', 'full_page_writes', 'data_checksums'"
     assert (
         psql(local, f"select setting from pg_settings where name in ({names})").stdout.split() == ["on"] * 4

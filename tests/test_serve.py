@@ -3,7 +3,9 @@
 import os
 import signal
 import subprocess
+import time
 
+import jwt
 import psutil
 import pytest
 
@@ -87,3 +89,11 @@ def test_an_applicants_token_needs_a_household(module_store):
     result = run_cli("token", "--role", "applicant", "--sub", "ada", env=module_store.environment)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "--household" in result.stderr
+
+
+@pytest.mark.parametrize(("flags", "hours"), [((), 12), (("--days", "90"), 90 * 24)])
+def test_a_token_lasts_as_long_as_asked(module_store, flags, hours):
+    before = int(time.time())
+    printed = run_cli("token", "--role", "monitor", "--sub", "scraper", *flags, env=module_store.environment)
+    expiry = jwt.decode(printed.stdout.strip(), options={"verify_signature": False})["exp"]
+    assert before <= expiry - hours * 3600 <= time.time()

@@ -11,7 +11,7 @@ HEALTH = "tessera_http_requests_total method=GET route=/healthz status=200"
 
 def scrape(server):
     """On a new connection, so that any worker may answer."""
-    with server.client("reader") as client:
+    with server.client("monitor") as client:
         reply = client.get("/metrics").raise_for_status()
     return {
         " ".join(

@@ -11,7 +11,7 @@ OLDEST_MAJOR = 15
 EXTENSIONS = ("btree_gist", "pgcrypto")
 CALLER_ROLES = tuple(
     f"tessera_{name}"
-    for name in ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward")
+    for name in ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward", "monitor")
 )
 HTTP_ROLE = "tessera_http"
 OWNER_ROLE = "tessera_owner"

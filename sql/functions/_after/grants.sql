@@ -2,7 +2,7 @@
 do $$
 declare
   callers constant text := 'tessera_reader, tessera_worker, tessera_applicant, tessera_service, '
-    'tessera_auditor, tessera_admin, tessera_data_steward, tessera_http';
+    'tessera_auditor, tessera_admin, tessera_data_steward, tessera_monitor, tessera_http';
   used_by_views regprocedure;
 begin
   revoke all on all routines in schema tessera, tessera_core, tessera_store from public;

@@ -13,7 +13,7 @@ as $$
     "read history":        ["worker", "auditor"],
     "read the outbox":     ["worker", "service", "auditor", "admin"],
     "read the feed":       ["service"],
-    "read metrics":        ["reader", "worker", "service", "auditor", "admin", "data_steward"],
+    "read metrics":        ["reader", "worker", "service", "auditor", "admin", "data_steward", "monitor"],
     "finalize":            ["service"],
     "audit":               ["auditor"],
     "export":              ["auditor", "admin"],

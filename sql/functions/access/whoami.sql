@@ -8,7 +8,9 @@ begin
   return jsonb_build_object(
     'sub', caller.sub,
     'roles', array(
-      select r from unnest(caller.roles) r where tessera_core.rights() -> 'read vocabularies' ? r order by r),
+      select r from unnest(caller.roles) r
+      where exists (select from jsonb_each(tessera_core.rights()) holders where holders.value ? r)
+      order by r),
     'rights', array(
       select r.key from jsonb_each(tessera_core.rights()) r where r.value ?| caller.roles order by r.key),
     'household_id', caller.household_id,

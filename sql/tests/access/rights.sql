@@ -11,7 +11,7 @@ declare
   role text;
   allowed text[];
 begin
-  foreach role in array '{admin,applicant,auditor,data_steward,reader,service,worker,http,unheard_of}'::text[] loop
+  foreach role in array '{admin,applicant,auditor,data_steward,monitor,reader,service,worker,http,unheard_of}'::text[] loop
     perform story.act_as(role, household => 'Home');
     if story.error(statement) not like 'forbidden%' then
       allowed := allowed || role;

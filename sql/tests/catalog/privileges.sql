@@ -13,7 +13,7 @@ where n.nspname in ('tessera', 'tessera_core', 'tessera_store') and c.relkind in
 
 create temporary view callers as
 select 'tessera_' || name as caller
-from unnest('{reader,worker,applicant,service,auditor,admin,data_steward,http}'::text[]) name;
+from unnest('{reader,worker,applicant,service,auditor,admin,data_steward,monitor,http}'::text[]) name;
 
 select is((select count(distinct schema) from routines), 3::bigint, 'all three schemas are looked at');
 

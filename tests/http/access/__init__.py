@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tessera.discovery import import_modules_of
 
-ROLES = frozenset({"reader", "worker", "applicant", "service", "auditor", "admin", "data_steward"})
 READERS = frozenset({"reader", "worker", "service", "auditor", "data_steward"})
+ROLES = READERS | {"applicant", "admin", "monitor"}
 CASE_READERS = READERS | {"applicant"}
 WRITERS = frozenset({"worker", "service"})
 CLAIMANTS = WRITERS | {"applicant"}

@@ -7,7 +7,7 @@ def code_to_retire(case):
 
 
 ACCESS = {
-    "GET /v1/vocabularies": Access(ROLES),
+    "GET /v1/vocabularies": Access(ROLES - {"monitor"}),
     "POST /v1/vocabularies/{vocabulary}/codes": Access(
         {"admin"}, lambda case: {"path": {"vocabulary": "asset_type"}, "json": {"code": "livestock"}}
     ),

@@ -8,7 +8,7 @@ import click
 from tessera.failure import Failure
 from tessera.settings import load_settings
 
-ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward")
+ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_steward", "monitor")
 
 
 @click.command()
@@ -17,10 +17,15 @@ ROLES = ("reader", "worker", "applicant", "service", "auditor", "admin", "data_s
 )
 @click.option("--sub", required=True, help="Who holds it: the name that their changes will carry.")
 @click.option("--household", type=click.UUID, help="An applicant's own household.")
-def token(roles: tuple[str, ...], sub: str, household: UUID | None) -> None:
+@click.option(
+    "--days",
+    type=click.IntRange(1, 366),
+    help="How long it lasts, for a program such as Prometheus.  [default: 12 hours]",
+)
+def token(roles: tuple[str, ...], sub: str, household: UUID | None, days: int | None) -> None:
     """Print a locally signed token, and nothing else."""
     from tessera.local.files import local_token_secret
-    from tessera.tokens import mint
+    from tessera.tokens import DEFAULT_LIFETIME, mint
 
     if not sub.strip():
         raise click.BadParameter("it must not be empty.", param_hint="--sub")
@@ -33,7 +38,8 @@ def token(roles: tuple[str, ...], sub: str, household: UUID | None) -> None:
         )
     if settings.is_local:
         settings = replace(settings, token_secret=local_token_secret(settings))
-    click.echo(mint(settings, sub=sub, roles=roles, household_id=household))
+    lifetime = days * 86400 if days else DEFAULT_LIFETIME
+    click.echo(mint(settings, sub=sub, roles=roles, household_id=household, lifetime=lifetime))
 
 
 commands = [token]
