@@ -9,6 +9,7 @@ from tests.support.servers import Server
 
 PICTURE = ROOT / "docs/images/console.png"
 WIDTH = 1360
+MOST_BYTES = 300_000
 
 
 def photograph(page):
@@ -18,16 +19,16 @@ def photograph(page):
     history.filter(has_text="Late report").get_by_role("button", name="View then").click()
     page.get_by_role("button", name="Earlier change").click()
     day = page.get_by_label("As of")
-    day.fill(date(date.fromisoformat(day.input_value()).year - 1, 10, 20).isoformat())
+    day.fill(date(date.fromisoformat(day.input_value()).year - 1, 5, 20).isoformat())
     page.locator("h1").click()
     settle(page)
     totals = page.get_by_role("region", name="Monthly totals").bounding_box()
     page.set_viewport_size({"width": WIDTH, "height": round(totals["y"] + totals["height"]) + 11})
-    page.screenshot(path=PICTURE)
+    assert len(page.screenshot(path=PICTURE)) < MOST_BYTES
 
 
 if __name__ == "__main__":
     with open_folder() as home, Server({"TESSERA_HOME": home}, "--demo") as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": WIDTH, "height": 1200}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 1200}, device_scale_factor=1.125)
         page.goto(server.console_link())
         photograph(page)

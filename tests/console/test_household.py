@@ -45,6 +45,10 @@ def test_sliding_back_redraws_the_past_and_marks_the_months_that_differ(console,
     expect(day).to_contain_text("$1,500.00 monthly")
     expect(page.get_by_role("region", name="Time", exact=True)).to_contain_text("bob added income for Ada")
     expect(totals).to_contain_text("3 months differ")
+    expect(page.get_by_role("region", name="Learned since then")).to_contain_text(
+        f"+$300.00 a month$1,500.00 monthly → $1,800.00 monthlyAda {family.name} · Mar 2021 to May 2021"
+        "bob · Late report"
+    )
     totals.get_by_text("Show the figures").click()
     expect(totals.get_by_role("row", name="differs")).to_contain_text(["Mar 2021", "Apr 2021", "May 2021"])
     expect(totals.get_by_role("row", name="Apr 2021")).to_contain_text("$1,800.00was $1,500.00 (+$300.00)")
@@ -145,4 +149,10 @@ def test_a_household_of_12_with_1000_versions_stays_legible(console, server):
     }""")
     settle(page)
     expect(bars).to_have_count(VERSIONS - 100)
-    assert sum("/timelines" in url for url in asked) == 2
+    assert [sum(route in url for url in asked) for route in ("/timelines", "/diff")] == [2, 1]
+
+    # One more step draws only the person whom it changes, and whom the step before it changed.
+    page.locator(".person").evaluate_all("(all) => all.forEach((each) => each.classList.add('kept'))")
+    button(page, "Earlier change").click()
+    expect(bars).to_have_count(VERSIONS - 101)
+    assert page.locator(".person.kept").count() >= len(NAMES) - 2

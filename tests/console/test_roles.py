@@ -78,6 +78,20 @@ def test_a_hold_stops_a_redaction_until_it_is_released(console, family):
     assert "Ada " not in page.content()
 
 
+def test_an_erased_household_says_so_and_offers_nothing(console, family):
+    page = console(family.place, "data_steward", "worker")
+    dialog = open_dialog(page, "Redact household")
+    fill_in(dialog, {"Reason": "Retention expired"})
+    dialog.get_by_label("I understand").check()
+    button(dialog, "Redact permanently").click()
+    expect(page.locator("h1")).to_have_text("Redacted household")
+    expect(page.locator(".page-head button")).to_have_count(0)
+    button(page, "Earlier change").click()
+    settle(page)
+    expect(page.locator("h1")).to_have_text("Redacted household")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
 def test_the_audit_log_is_filtered_by_record_and_day(console, family):
     page = console("page=audit", "auditor")
     today = family.worker.ok("GET", "/v1/whoami")["today"]

@@ -20,7 +20,7 @@ def chromium():
     assert program, f"The console's tests need one of {', '.join(_PROGRAMS)} on PATH."
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=[*_QUIET, "--disable-lcd-text"])
 
 
 def settle(page):

@@ -54,7 +54,14 @@ async function draw(section, place) {
 }
 
 function show(page, section) {
-  fill(document.getElementById("masthead"), masthead(SECTIONS.filter(({ right }) => can(right)), section, main));
+  fill(
+    document.getElementById("masthead"),
+    masthead(
+      SECTIONS.filter(({ right }) => can(right)),
+      section,
+      main,
+    ),
+  );
   fill(main, page);
   // A tab's title reaches the browser's history, where no name belongs.
   document.title = section?.name ? `${section.name} · Tessera` : "Tessera";

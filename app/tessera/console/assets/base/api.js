@@ -21,12 +21,19 @@ export async function request(method, path, { query = {}, body, key } = {}) {
     "Content-Type": body && "application/json",
     "Idempotency-Key": key,
   });
-  const reply = await fetch(address, { method, headers, body: JSON.stringify(body), cache: "no-store" }).catch(() => {
+  const reply = await fetch(address, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+    cache: "no-store",
+  }).catch(() => {
     throw new Problem({ detail: "Tessera cannot be reached", hint: "Check the connection, and try again." });
   });
   if (reply.ok) return reply.status === 204 ? null : reply.json();
   // A proxy's error page is not JSON.
-  throw new Problem(await reply.json().catch(() => ({ status: reply.status, detail: `The reply was ${reply.status}` })));
+  throw new Problem(
+    await reply.json().catch(() => ({ status: reply.status, detail: `The reply was ${reply.status}` })),
+  );
 }
 
 export function get(path, query) {

@@ -10,8 +10,13 @@ const DATE = inUtc({ dateStyle: "medium" });
 const MONTH = inUtc({ month: "short", year: "numeric" });
 const MONTH_NAME = inUtc({ month: "short" });
 const MOMENT = {
-  year: "numeric", month: "short", day: "numeric",
-  hour: "numeric", minute: "2-digit", second: "2-digit", timeZoneName: "short",
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  second: "2-digit",
+  timeZoneName: "short",
 };
 
 export const today = () => session.caller.today;
@@ -32,6 +37,12 @@ export function addMonths(month, count) {
 export const showDate = (date) => DATE.format(Date.parse(date));
 export const showMonth = (month) => MONTH.format(Date.parse(firstOf(month)));
 export const showMonthName = (month) => MONTH_NAME.format(Date.parse(firstOf(month)));
+
+/** `to` is included, and null when there is no end. */
+export function showMonths({ from, to }) {
+  if (!to) return `${showMonth(from)} onward`;
+  return from === to ? showMonth(from) : `${showMonth(from)} to ${showMonth(to)}`;
+}
 
 /** People read an end as included, so this names the last day, not the first that is left out. */
 export function showWindow({ valid_from, valid_to }) {

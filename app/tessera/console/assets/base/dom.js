@@ -23,10 +23,16 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Like fill, and the focus stays with the element of the same data-key. */
+/**
+ * Like fill, for elements that may already be there, which are then not laid out again.
+ * The focus stays with the element of the same data-key.
+ */
 export function refill(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  fill(element, children);
+  for (const child of [...element.childNodes]) if (!children.includes(child)) child.remove();
+  children.forEach((child, place) => {
+    if (element.childNodes[place] !== child) element.insertBefore(child, element.childNodes[place] ?? null);
+  });
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 

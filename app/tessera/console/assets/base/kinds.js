@@ -50,7 +50,10 @@ export const KINDS = {
     segment: "expenses",
     labels: paymentLabels,
     fields: [
-      code("expense_type", "Type"), AMOUNT, ...SCHEDULE, DESCRIPTION,
+      code("expense_type", "Type"),
+      AMOUNT,
+      ...SCHEDULE,
+      DESCRIPTION,
       { name: "for_person_id", label: "Paid for", type: "person" },
     ],
   },
@@ -59,7 +62,9 @@ export const KINDS = {
     segment: "assets",
     labels: ({ amount }) => moneyLabels(amount),
     fields: [
-      code("asset_type", "Type"), AMOUNT, DESCRIPTION,
+      code("asset_type", "Type"),
+      AMOUNT,
+      DESCRIPTION,
       { name: "amount_owed", label: "Amount owed", type: "money" },
       { name: "accessible", label: "Accessible", type: "yes-no" },
     ],
@@ -100,7 +105,9 @@ export const subtitleOf = (value) => value?.employer ?? value?.description;
 
 /** By fact id. */
 export function factNames(versions) {
-  return new Map(versions.map(({ fact_id, kind, value }) => [fact_id, listed(titleOf(kind, value), subtitleOf(value))]));
+  return new Map(
+    versions.map(({ fact_id, kind, value }) => [fact_id, listed(titleOf(kind, value), subtitleOf(value))]),
+  );
 }
 
 export function claimsPath({ kind, person_id, household_id }) {

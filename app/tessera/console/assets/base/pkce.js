@@ -41,7 +41,8 @@ export async function finishSignIn() {
   const attempt = JSON.parse(sessionStorage.getItem(ATTEMPT));
   sessionStorage.removeItem(ATTEMPT);
   history.replaceState(null, "", REDIRECT_URI + (attempt?.place ?? ""));
-  if (!attempt || answer.get("state") !== attempt.state) throw new Error("That sign-in was not begun in this tab.");
+  if (!attempt || answer.get("state") !== attempt.state)
+    throw new Error("That sign-in was not begun in this tab.");
   if (answer.has("error")) throw new Error(`The identity provider refused: ${answer.get("error")}.`);
   keepToken(await redeem(answer.get("code"), attempt));
   localStorage.removeItem(SIGNED_OUT);

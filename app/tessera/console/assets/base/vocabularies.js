@@ -16,5 +16,7 @@ export function labelOf(vocabulary, code) {
 
 /** The live codes, as [code, label]. */
 export function choicesOf(vocabulary) {
-  return (vocabularies.get(vocabulary) ?? []).filter((item) => !item.retired).map((item) => [item.code, item.label]);
+  return (vocabularies.get(vocabulary) ?? [])
+    .filter((item) => !item.retired)
+    .map((item) => [item.code, item.label]);
 }

@@ -1,6 +1,7 @@
 // How amounts, names and counts are written.
 
-const dollars = (options) => new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", ...options });
+const dollars = (options) =>
+  new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", ...options });
 const EXACT = dollars({});
 const SIGNED = dollars({ signDisplay: "exceptZero" });
 const WHOLE = dollars({ maximumFractionDigits: 0 });

@@ -5,8 +5,18 @@ import { capitalized, personName } from "../base/words.js";
 import { openDialog } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { actions, button } from "../ui/parts.js";
-import { EVIDENCE, NOTE, REASON, REPORTED_ON, SOURCE, valueGroup, VERIFIED, WINDOW, withAnySource } from "./fact-form.js";
 import { openFactEditor } from "./fact-editor.js";
+import {
+  EVIDENCE,
+  NOTE,
+  REASON,
+  REPORTED_ON,
+  SOURCE,
+  VERIFIED,
+  valueGroup,
+  WINDOW,
+  withAnySource,
+} from "./fact-form.js";
 import { ownerIn, sendClaim } from "./writes.js";
 
 function openClaim(view, person, kind, { initial, aim, ...options }) {
@@ -19,11 +29,11 @@ function openClaim(view, person, kind, { initial, aim, ...options }) {
     body: [
       valueGroup(form, kind, view.now.persons),
       form.group("When", [...WINDOW, REPORTED_ON]),
-      form.group("Grounds", [SOURCE, REASON, EVIDENCE, NOTE, VERIFIED]),
+      form.group("Grounds", [SOURCE, REASON, EVIDENCE, VERIFIED, NOTE]),
     ],
     preview: (claim) => sendClaim(owner, withAnySource({ ...claim, ...aim }), { dry_run: true }),
     save: (claim, key) => sendClaim(owner, { ...claim, ...aim }, { key }),
-    then: view.reload,
+    done: view.reload,
   });
 }
 
@@ -55,7 +65,15 @@ export function addFact(view, person) {
       dialog.close();
       addFactOfKind(view, person, kind);
     });
-  const dialog = openDialog({ title: "Add a fact", subtitle: personName(person) },
-    h("div", { class: "dialog-body choices" }, Object.entries(KINDS).filter(([, { segment }]) => segment).map(choice)),
-    h("div", { class: "dialog-foot" }, actions(button("Cancel", () => dialog.close()))));
+  const dialog = openDialog(
+    { title: "Add a fact", subtitle: personName(person) },
+    h(
+      "div",
+      { class: "dialog-body choices" },
+      Object.entries(KINDS)
+        .filter(([, { segment }]) => segment)
+        .map(choice),
+    ),
+    h("div", { class: "dialog-foot" }, actions(button("Cancel", () => dialog.close()))),
+  );
 }

@@ -10,7 +10,10 @@ export function gapFields(from, until) {
   return [
     { name: from, label: "First day without it", type: "date", required: true },
     {
-      name: until, label: "Resumes on", type: "date", hint: "Blank if it ends for good.",
+      name: until,
+      label: "Resumes on",
+      type: "date",
+      hint: "Blank if it ends for good.",
       reworded: { empty_window: "It must resume after the first day without it." },
     },
   ];
@@ -30,6 +33,6 @@ export function closeFact(view, person, { kind, value, fact_id, version_id }) {
     body: [form.group("When", gapFields("as_of", "until")), form.group("Grounds", [REASON, REPORTED_ON])],
     preview: (close) => send(close, { dry_run: true }),
     save: (close, key) => send(close, { key }),
-    then: view.reload,
+    done: view.reload,
   });
 }

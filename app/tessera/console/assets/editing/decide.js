@@ -10,7 +10,7 @@ import { openEditor } from "../ui/dialog.js";
 import { Form } from "../ui/form.js";
 import { gapFields } from "./close.js";
 import { openFactEditor } from "./fact-editor.js";
-import { EVIDENCE, NOTE, REASON, SOURCE, valueGroup, VERIFIED, WINDOW } from "./fact-form.js";
+import { EVIDENCE, NOTE, REASON, SOURCE, VERIFIED, valueGroup, WINDOW } from "./fact-form.js";
 import { sendClaim, sendClose } from "./writes.js";
 
 export const proposalTitle = ({ kind, value, current }) => titleOf(kind, value ?? current[0]?.value);
@@ -34,7 +34,7 @@ function acceptanceForm(form, proposal, persons) {
     body: [
       valueGroup(form, kind, persons),
       form.group("When", WINDOW),
-      form.group("Grounds", [SOURCE, REASON, EVIDENCE, NOTE, VERIFIED]),
+      form.group("Grounds", [SOURCE, REASON, EVIDENCE, VERIFIED, NOTE]),
     ],
     preview: (claim) => sendClaim(proposal, { ...claim, fact_id }, { dry_run: true }),
   };
@@ -54,7 +54,7 @@ export function accept({ proposal, person, persons, done }) {
     form,
     ...acceptanceForm(form, proposal, persons),
     save: (acceptance, key) => post(`${pathOf("proposals", id)}/accept`, { ...unsaid, ...acceptance }, key),
-    then: done,
+    done,
   });
 }
 
@@ -68,6 +68,6 @@ export function reject({ proposal, person, done }) {
     form,
     body: [h("p", {}, describeBar(proposal)), form.group(null, [{ ...REASON, required: true }, NOTE])],
     save: (rejection, key) => post(`${pathOf("proposals", proposal.id)}/reject`, rejection, key),
-    then: done,
+    done,
   });
 }

@@ -18,10 +18,13 @@ async function lastAcceptedChange(factId) {
 
 async function staleNotice(factId, startAgain) {
   const change = await lastAcceptedChange(factId).catch(() => null);
-  return notice("danger",
+  return notice(
+    "danger",
     h("p", {}, h("strong", {}, "Not saved: this fact changed while you were editing.")),
-    change && h("p", {}, changeSentence(change), ` on ${showMoment(change.recorded_at)}. `, changeEffect(change)),
-    button("Show it as it is now", startAgain));
+    change &&
+      h("p", {}, changeSentence(change), ` on ${showMoment(change.recorded_at)}. `, changeEffect(change)),
+    button("Show it as it is now", startAgain),
+  );
 }
 
 function whyNoPicture(error, form) {
@@ -32,7 +35,7 @@ function whyNoPicture(error, form) {
 
 /** Takes openEditor's options, with `preview(values)`, which makes the dry run, and the `factId`, if any. */
 export function openFactEditor({ preview, factId, ...options }) {
-  const { form, then } = options;
+  const { form, done } = options;
   const picture = h("div");
   const pinned = h("section", { class: "retiling", "aria-label": "What saving would do" }, picture);
   let shown, pause;
@@ -53,10 +56,15 @@ export function openFactEditor({ preview, factId, ...options }) {
 
   function startAgain() {
     dialog.close();
-    then();
+    done();
   }
 
-  const explain = (error) => error.code === "stale_version" && staleNotice(factId, startAgain);
+  function explain(error) {
+    if (error.code !== "stale_version") return null;
+    update();
+    return staleNotice(factId, startAgain);
+  }
+
   const { dialog } = openEditor({ ...options, wide: true, pinned, explain });
   dialog.addEventListener("input", () => {
     clearTimeout(pause);

@@ -13,7 +13,10 @@ export const VERIFIED = { name: "verified", label: "I have verified this", type:
 export const WINDOW = [
   { name: "valid_from", label: "First day", type: "date", required: true },
   {
-    name: "valid_to", label: "Last day", type: "last-day", hint: "Blank if it is ongoing.",
+    name: "valid_to",
+    label: "Last day",
+    type: "last-day",
+    hint: "Blank if it is ongoing.",
     reworded: { empty_window: "The last day must not come before the first." },
   },
 ];
@@ -33,7 +36,9 @@ function foldSchedule(form) {
 export function valueGroup(form, kind, persons) {
   const choices = persons.filter(({ active }) => active).map((person) => [person.id, personName(person)]);
   const fields = KINDS[kind].fields.map((field) => ({
-    ...field, name: `value.${field.name}`, choices: field.type === "person" ? choices : undefined,
+    ...field,
+    name: `value.${field.name}`,
+    choices: field.type === "person" ? choices : undefined,
   }));
   const group = form.group(capitalized(KINDS[kind].noun), fields);
   foldSchedule(form);

@@ -18,7 +18,7 @@ function personFields(ssnHint) {
   ];
 }
 
-function create(collection, noun, fields, then) {
+function create(collection, noun, fields, done) {
   const form = new Form();
   openEditor({
     title: `New ${noun}`,
@@ -27,15 +27,19 @@ function create(collection, noun, fields, then) {
     form,
     body: form.group(null, fields),
     save: (values, key) => post(`/v1/${collection}`, values, key),
-    then,
+    done,
   });
 }
 
 /** Only what the user changed is sent, so a colleague's edit of another field stands. */
-function edit(collection, record, title, fields, then) {
+function edit(collection, record, title, fields, done) {
   const form = new Form(record);
-  const patchOf = (values) => Object.fromEntries(
-    form.fields.map(({ name }) => [name, values[name] ?? null]).filter(([name, value]) => value !== (record[name] ?? null)));
+  const patchOf = (values) =>
+    Object.fromEntries(
+      form.fields
+        .map(({ name }) => [name, values[name] ?? null])
+        .filter(([name, value]) => value !== (record[name] ?? null)),
+    );
   openEditor({
     title: `Edit: ${title}`,
     verb: "Save",
@@ -43,15 +47,16 @@ function edit(collection, record, title, fields, then) {
     form,
     body: form.group(null, [...fields, REASON]),
     save: (values, key) => request("PATCH", pathOf(collection, record.id), { body: patchOf(values), key }),
-    then,
+    done,
   });
 }
 
-export const createHousehold = (then) => create("households", "household", HOUSEHOLD, then);
-export const createPerson = (then) => create("persons", "person", personFields(), then);
-export const editHousehold = (household, then) => edit("households", household, householdName(household), HOUSEHOLD, then);
+export const createHousehold = (done) => create("households", "household", HOUSEHOLD, done);
+export const createPerson = (done) => create("persons", "person", personFields(), done);
+export const editHousehold = (household, done) =>
+  edit("households", household, householdName(household), HOUSEHOLD, done);
 
-export function editPerson(person, then) {
+export function editPerson(person, done) {
   const hint = person.ssn_last4 && `Blank keeps the one that ends in ${person.ssn_last4}.`;
-  edit("persons", person, personName(person), personFields(hint), then);
+  edit("persons", person, personName(person), personFields(hint), done);
 }

@@ -9,11 +9,15 @@ import { addFactOfKind } from "./claim.js";
 import { createPerson } from "./identity.js";
 
 function candidates(persons, choose) {
-  return table("Persons on record", [
-    { name: "Name", cell: personName },
-    ...IDENTITY_COLUMNS,
-    { name: "Action", class: "end", cell: (person) => button("Choose", () => choose(person)) },
-  ], persons);
+  return table(
+    "Persons on record",
+    [
+      { name: "Name", cell: personName },
+      ...IDENTITY_COLUMNS,
+      { name: "Action", class: "end", cell: (person) => button("Choose", () => choose(person)) },
+    ],
+    persons,
+  );
 }
 
 /** A dialog whose every way forward closes it. */
@@ -22,9 +26,18 @@ function step(heading, drawBody, forward, go) {
     dialog.close();
     next(argument);
   };
-  const dialog = openDialog({ ...heading, wide: true },
+  const dialog = openDialog(
+    { ...heading, wide: true },
     h("div", { class: "dialog-body" }, drawBody(leaving)),
-    h("div", { class: "dialog-foot" }, actions(button("Cancel", () => dialog.close()), button(forward, leaving(go)))));
+    h(
+      "div",
+      { class: "dialog-foot" },
+      actions(
+        button("Cancel", () => dialog.close()),
+        button(forward, leaving(go)),
+      ),
+    ),
+  );
 }
 
 function checkForDuplicates(person, enrol) {
@@ -33,7 +46,12 @@ function checkForDuplicates(person, enrol) {
     notice("warning", "Someone already on record has the same SSN, or the same name and date of birth."),
     candidates(person.likely_duplicates, leaving(enrol)),
   ];
-  step({ title: "Is this the same person?", subtitle: personName(person) }, body, "No, use the new record", () => enrol(person));
+  step(
+    { title: "Is this the same person?", subtitle: personName(person) },
+    body,
+    "No, use the new record",
+    () => enrol(person),
+  );
 }
 
 export function addMember(view) {
@@ -42,10 +60,13 @@ export function addMember(view) {
   const body = (leaving) => [
     searchForm(results, async (terms) => {
       const found = await findPersons(terms);
-      return found.length ? candidates(found, leaving(enrol)) : empty("Nobody matches. Add them as a new person.");
+      return found.length
+        ? candidates(found, leaving(enrol))
+        : empty("Nobody matches. Add them as a new person.");
     }),
     results,
   ];
   step({ title: "Add a member", subtitle: householdName(view.now) }, body, "New person", () =>
-    createPerson((person) => checkForDuplicates(person, enrol)));
+    createPerson((person) => checkForDuplicates(person, enrol)),
+  );
 }

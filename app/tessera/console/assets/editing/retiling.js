@@ -1,5 +1,5 @@
 // A dry run's versions, before and after.
-import { addMonths, monthOf, monthsBetween, showMonth, today } from "../base/dates.js";
+import { addMonths, monthOf, monthsBetween, showMonths, today } from "../base/dates.js";
 import { h, svg } from "../base/dom.js";
 import { bar, describeBar, ROW_HEIGHT } from "../ui/bars.js";
 import { axisLabels, gridLines, makeScale } from "../ui/scale.js";
@@ -14,30 +14,48 @@ function rangeOf({ months, before }) {
   return { first: monthsBetween(first, last) < LEAST_MONTHS ? addMonths(last, -LEAST_MONTHS) : first, last };
 }
 
-function showRun({ from, to }) {
-  if (!to) return `${showMonth(from)} onward`;
-  return from === to ? showMonth(from) : `${showMonth(from)} to ${showMonth(to)}`;
-}
-
 export function retiling(preview, width) {
   const scale = makeScale(rangeOf(preview), width - LABEL_WIDTH);
   const earlier = new Set(preview.before.map(({ provenance }) => provenance.change_id));
   const lane = (name, all) => {
     const versions = all.filter(scale.shows);
     const label = `${name}: ${versions.map(describeBar).join("; ") || "nothing"}`;
-    return h("div", { class: "lane" }, h("div", { class: "label" }, name),
-      svg("svg", { width: scale.width, height: ROW_HEIGHT, role: "img", "aria-label": label },
-        versions.map((each) => bar(each, scale, { class: !earlier.has(each.provenance.change_id) && "newest" }))));
+    return h(
+      "div",
+      { class: "lane" },
+      h("div", { class: "label" }, name),
+      svg(
+        "svg",
+        { width: scale.width, height: ROW_HEIGHT, role: "img", "aria-label": label },
+        versions.map((each) =>
+          bar(each, scale, { class: !earlier.has(each.provenance.change_id) && "newest" }),
+        ),
+      ),
+    );
   };
   return [
-    h("div", { class: "pair" },
+    h(
+      "div",
+      { class: "pair" },
       h("h3", {}, "What saving would do"),
-      h("p", { class: "quiet small" },
-        preview.months.length ? `Touches ${preview.months.map(showRun).join(", ")}` : "Changes nothing")),
-    h("div", { class: "plot" },
+      h(
+        "p",
+        { class: "quiet small" },
+        preview.months.length ? `Touches ${preview.months.map(showMonths).join(", ")}` : "Changes nothing",
+      ),
+    ),
+    h(
+      "div",
+      { class: "plot" },
       svg("svg", { class: "backdrop", "aria-hidden": "true" }, gridLines(scale)),
-      h("div", { class: "lane" }, h("div"), svg("svg", { width: scale.width, height: 20, "aria-hidden": "true" }, axisLabels(scale, 13))),
+      h(
+        "div",
+        { class: "lane" },
+        h("div"),
+        svg("svg", { width: scale.width, height: 20, "aria-hidden": "true" }, axisLabels(scale, 13)),
+      ),
       lane("Before", preview.before),
-      lane("After", preview.after)),
+      lane("After", preview.after),
+    ),
   ];
 }

@@ -8,7 +8,11 @@ export function sendClaim(owner, claim, { key, dry_run }) {
 }
 
 export function sendClose(owner, { fact_id, as_of, until, ...body }, { key, dry_run }) {
-  return request("DELETE", `${claimsPath(owner)}/${fact_id}`, { body, key, query: { as_of, until, dry_run } });
+  return request("DELETE", `${claimsPath(owner)}/${fact_id}`, {
+    body,
+    key,
+    query: { as_of, until, dry_run },
+  });
 }
 
 export function ownerIn(view, person, kind) {

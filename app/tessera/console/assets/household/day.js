@@ -10,16 +10,27 @@ import { card, quiet } from "../ui/parts.js";
 import { factList } from "../ui/person.js";
 
 function memberBlock(member) {
-  return h("div", { class: "member" },
-    h("div", { class: "pair" },
+  return h(
+    "div",
+    { class: "entry" },
+    h(
+      "div",
+      { class: "pair" },
       h("h3", {}, personName(member.person)),
-      quiet(showValue("household_member", member.redacted ? null : member))),
-    factList(member));
+      quiet(showValue("household_member", member.redacted ? null : member)),
+    ),
+    factList(member),
+  );
 }
 
 export function dayCard(view) {
   const title = h("span", {}, `On ${showDate(view.asOf)}`);
-  const body = h("div", { class: "day", tabindex: 0, role: "group", "aria-label": "Members and their facts" });
+  const body = h("div", {
+    class: "entries",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Members and their facts",
+  });
   const update = keepLatest(
     body,
     () => get(`${view.path}/full`, { as_of: view.asOf, known_at: view.knownAt }),

@@ -12,7 +12,8 @@ import { badge, button, pageHead } from "../ui/parts.js";
 
 function offered(view) {
   const subject = { collection: "households", id: view.id, name: householdName(view.now) };
-  const offer = (right, label, act, look) => can(right) && button(label, act, { "data-key": label, class: look });
+  const offer = (right, label, act, look) =>
+    can(right) && button(label, act, { "data-key": label, class: look });
   return [
     offer("erase", "Place a hold", () => placeHold(subject, view.reload)),
     offer("erase", "Redact household", () => redact(subject, view.reload), "danger"),
@@ -27,12 +28,17 @@ export function heading(view) {
 
   function draw() {
     const { external_id, persons, proposals, moments, active } = view.shown;
-    const summary = listed(external_id, count(persons.length, "person", "people"), count(moments.length, "change"));
+    const summary = listed(
+      external_id,
+      count(persons.length, "person", "people"),
+      count(moments.length, "change"),
+    );
     const badges = [
       !active && badge("Erased", "dark"),
       proposals.length > 0 && badge(`${count(proposals.length, "proposal")} waiting`),
       [...new Set(holds.map(({ reason }) => reason))].map((reason) =>
-        badge(`On hold: ${labelOf("hold_reason", reason)}`, "warning")),
+        badge(`On hold: ${labelOf("hold_reason", reason)}`, "warning"),
+      ),
     ];
     refill(element, pageHead(householdName(view.shown), [summary, badges], view.editable && offered(view)));
   }

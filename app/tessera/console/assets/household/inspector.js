@@ -12,7 +12,11 @@ import { versionActions, versionDetails } from "./version.js";
 function contentOf(view, { person, version }) {
   if (!version) {
     const names = factNames(person.facts.flatMap(({ versions }) => versions));
-    return [personLink(person), personDetails(person), view.editable && personActions(person, names, view.reload)];
+    return [
+      personLink(person),
+      personDetails(person),
+      view.editable && personActions(person, names, view.reload),
+    ];
   }
   return [
     titleOf(version.kind, version.value ?? version.current?.[0]?.value),
@@ -24,7 +28,11 @@ function contentOf(view, { person, version }) {
 
 export function inspector(view) {
   const day = dayCard(view);
-  const element = h("div", { class: "inspector", tabindex: -1, onkeydown: ({ key }) => key === "Escape" && close() }, day);
+  const element = h(
+    "div",
+    { class: "inspector", tabindex: -1, onkeydown: ({ key }) => key === "Escape" && close() },
+    day,
+  );
 
   function close() {
     if (!view.selection) return;

@@ -11,7 +11,10 @@ function lanesOf(person, proposals) {
     lanes.get(fact_id).proposals.push(proposal);
   }
   // A lane takes its name from its last value.
-  return [...lanes.values()].map((lane) => ({ ...lane, value: (lane.versions.at(-1) ?? lane.proposals[0]).value }));
+  return [...lanes.values()].map((lane) => ({
+    ...lane,
+    value: (lane.versions.at(-1) ?? lane.proposals[0]).value,
+  }));
 }
 
 function groupsOf({ persons, proposals }) {

@@ -12,42 +12,60 @@ import { monthsChart, SERIES } from "./months-chart.js";
 import { endingAt, lengthOf } from "./range.js";
 
 const MOST_MONTHS = 120;
-const METHODS = [["snap", "SNAP method (weekly × 4.3)"], ["annual", "Annual method (weekly × 52 ÷ 12)"]];
+const METHODS = [
+  ["snap", "SNAP method (weekly × 4.3)"],
+  ["annual", "Annual method (weekly × 52 ÷ 12)"],
+];
 
 const byMonth = (page) => new Map(page?.items.map((item) => [item.month, item]));
-const unequal = (then, now) => SERIES.some(({ total }) => then[total] !== now[total]);
+const unequal = (past, now) => SERIES.some(({ total }) => past[total] !== now[total]);
 
-/** Each month as {month, now, then, diff, differs}. Only a role with history is given the differences. */
+/** Each month as {month, now, past, diff, differs}. Only a role with history is given the differences. */
 async function loadMonths({ path, range, knownAt }, method) {
   const { first: from, last: to } = endingAt(range.last, Math.min(lengthOf(range), MOST_MONTHS));
-  const [now, then, diff] = await Promise.all([
+  const [now, past, diff] = await Promise.all([
     get(`${path}/months`, { from, to, method }),
     knownAt && get(`${path}/months`, { from, to, method, known_at: knownAt }),
     knownAt && can("read history") ? get(`${path}/diff`, { from, to, method, known_then: knownAt }) : null,
   ]);
-  const [earlier, diffs] = [byMonth(then), byMonth(diff)];
+  const [earlier, diffs] = [byMonth(past), byMonth(diff)];
   const months = now.items.map(({ month, ...totals }) => ({
-    month, now: totals, then: earlier.get(month), diff: diffs.get(month),
-    differs: diff ? diffs.has(month) : Boolean(then) && unequal(earlier.get(month), totals),
+    month,
+    now: totals,
+    past: earlier.get(month),
+    diff: diffs.get(month),
+    differs: diff ? diffs.has(month) : Boolean(past) && unequal(earlier.get(month), totals),
   }));
-  return { range, months, comparing: Boolean(then) };
+  return { range, months, comparing: Boolean(past) };
 }
 
 function monthsTable({ months, comparing }) {
   const amounts = ({ name, total, change }) => ({
     name,
     class: "number",
-    cell: ({ then, now, diff }) => [
+    cell: ({ past, now, diff }) => [
       money(now[total]),
-      then && then[total] !== now[total] && below(`was ${money(then[total])}`, diff && ` (${difference(diff[change])})`),
+      past &&
+        past[total] !== now[total] &&
+        below(`was ${money(past[total])}`, diff && ` (${difference(diff[change])})`),
     ],
   });
-  return table("Monthly totals", [
-    { name: "Month", cell: ({ month, differs }) => [showMonth(month), differs && quiet(" differs")] },
-    { name: "Members", class: "number", cell: ({ now, then }) => [
-      now.members.length, comparing && then.members.length !== now.members.length && below(`was ${then.members.length}`)] },
-    ...SERIES.map(amounts),
-  ], months);
+  return table(
+    "Monthly totals",
+    [
+      { name: "Month", cell: ({ month, differs }) => [showMonth(month), differs && quiet(" differs")] },
+      {
+        name: "Members",
+        class: "number",
+        cell: ({ now, past }) => [
+          now.members.length,
+          comparing && past.members.length !== now.members.length && below(`was ${past.members.length}`),
+        ],
+      },
+      ...SERIES.map(amounts),
+    ],
+    months,
+  );
 }
 
 function comparison({ months, comparing }) {
@@ -56,29 +74,40 @@ function comparison({ months, comparing }) {
   return [
     h("span", { class: "key swatch then" }, "Then"),
     h("span", { class: "key swatch now" }, "Now"),
-    h("span", { class: "key differs" }, differing ? count(differing, "month differs", "months differ") : "No month differs"),
+    h(
+      "span",
+      { class: "key differs" },
+      differing ? count(differing, "month differs", "months differ") : "No month differs",
+    ),
   ];
 }
 
-export function monthsCard(view) {
-  const method = h("select", { "aria-label": "Method", onchange: () => update() },
-    METHODS.map(([value, label]) => h("option", { value }, label)));
+/** `explain(months)` is told of every reading. */
+export function monthsCard(view, explain) {
+  const method = h(
+    "select",
+    { "aria-label": "Method", onchange: () => update() },
+    METHODS.map(([value, label]) => h("option", { value }, label)),
+  );
   const [plot, gauge, key, figures] = [h("div"), h("div"), h("div"), h("div")];
   let loaded, width;
 
-  const draw = () => loaded && width && fill(plot, monthsChart(loaded.months, makeScale(loaded.range, width)));
+  const draw = () =>
+    loaded && width && fill(plot, monthsChart(loaded.months, makeScale(loaded.range, width)));
   const update = keepLatest(
     plot,
     () => loadMonths(view, method.value),
     (reply) => {
       loaded = reply;
       draw();
+      explain(reply.months);
       fill(key, comparison(reply));
       fill(figures, monthsTable(reply));
     },
     (error) => {
       loaded = null;
       fill(plot, failure(error));
+      explain([]);
       fill(key);
       fill(figures);
     },
@@ -88,9 +117,12 @@ export function monthsCard(view) {
     width = measured;
     draw();
   });
-  view.on("shown range", update);
+  view.on("rested range", update);
   update();
-  return card("Monthly totals", h("div", { class: "actions" }, h("div", { class: "legend inline" }, key), method),
+  return card(
+    "Monthly totals",
+    h("div", { class: "actions" }, h("div", { class: "legend inline" }, key), method),
     h("div", { class: "plot" }, h("div", { class: "lane" }, h("div"), gauge), plot),
-    h("details", {}, h("summary", {}, "Show the figures as a table"), figures));
+    h("details", {}, h("summary", {}, "Show the figures as a table"), figures),
+  );
 }

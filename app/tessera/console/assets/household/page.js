@@ -5,6 +5,7 @@ import { fill, h } from "../base/dom.js";
 import { keepLatest } from "../base/latest.js";
 import { rememberPlace } from "../base/places.js";
 import { failure } from "../ui/notices.js";
+import { differencesCard } from "./differences.js";
 import { heading } from "./heading.js";
 import { historyCard } from "./history.js";
 import { inspector } from "./inspector.js";
@@ -16,7 +17,8 @@ import { timelineCard } from "./timeline.js";
 /**
  * `now` and `shown` are replies of /timelines: the latest, and the one at `knownAt`, which is null for now.
  * `selection` is null, {person} or {person, version}, where the version may be a proposal.
- * Parts listen for: day, moment (chosen), shown (arrived), range, selection and reloaded.
+ * Parts listen for: day, moment (chosen), shown (it has arrived), rested (the slider has not moved on),
+ * range, selection and reloaded.
  */
 class View extends EventTarget {
   selection = null;
@@ -80,6 +82,7 @@ class View extends EventTarget {
       fill(this.problems);
       if (this.selection) this.select(null);
       this.#tell("shown");
+      if (!this.knownAt || shown.known_at === this.knownAt) this.#tell("rested");
     },
     (error) => fill(this.problems, failure(error)),
   );
@@ -102,10 +105,19 @@ export async function householdPage({ household, as_of: asOf, known_at }) {
   const path = `${pathOf("households", household)}/timelines`;
   const [now, then] = await Promise.all([get(path), known_at && get(path, { known_at })]);
   const view = new View(now, then || now, isDate(asOf) ? asOf : today());
-  return fill(view.element,
+  const differences = differencesCard(view);
+  return fill(
+    view.element,
     heading(view),
     timeControls(view),
     view.problems,
-    h("div", { class: "columns" },
-      timelineCard(view), h("div", { class: "side" }, inspector(view)), monthsCard(view), historyCard(view)));
+    h(
+      "div",
+      { class: "columns" },
+      timelineCard(view),
+      h("div", { class: "side" }, h("div", {}, inspector(view), differences.element)),
+      monthsCard(view, differences.show),
+      historyCard(view),
+    ),
+  );
 }

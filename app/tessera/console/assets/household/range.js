@@ -16,7 +16,10 @@ export function shifted(range, months) {
 }
 
 function edgesOf({ persons, proposals }) {
-  const windows = [...persons.flatMap(({ facts }) => facts.flatMap(({ versions }) => versions)), ...proposals];
+  const windows = [
+    ...persons.flatMap(({ facts }) => facts.flatMap(({ versions }) => versions)),
+    ...proposals,
+  ];
   return windows.flatMap(({ valid_from, valid_to }) => [valid_from, valid_to ?? today()]).sort();
 }
 
@@ -29,7 +32,9 @@ export function wholeRange(timelines) {
 /** Everything, or else the two years up to today; one year, where more would crowd out the labels. */
 export function fittingRange(timelines) {
   const whole = wholeRange(timelines);
-  const crowded = timelines.persons.some(({ facts }) => facts.some(({ versions }) => versions.length > ROOMY_LANE));
+  const crowded = timelines.persons.some(({ facts }) =>
+    facts.some(({ versions }) => versions.length > ROOMY_LANE),
+  );
   const most = crowded ? YEAR : 2 * YEAR;
   if (lengthOf(whole) <= most) return whole;
   return endingAt([whole.last, addMonths(monthOf(today()), 1)].sort()[0], most);

@@ -9,16 +9,31 @@ import { button, quiet } from "../ui/parts.js";
 
 function dayControl(view) {
   const input = h("input", {
-    id: "as-of", type: "date", min: "1850-01-01", max: "2199-12-31", required: true,
+    id: "as-of",
+    type: "date",
+    min: "1850-01-01",
+    max: "2199-12-31",
+    required: true,
     onchange: () => input.validity.valid && view.setDay(input.value),
-    onblur: () => (input.value = view.asOf),
+    onblur: show,
   });
-  const show = () => input.value !== view.asOf && (input.value = view.asOf);
+  function show() {
+    // Setting it afresh would interrupt someone who is typing in it.
+    if (input.value !== view.asOf) input.value = view.asOf;
+  }
   view.on("day", show);
   show();
-  return h("div", { class: "as-of" },
+  return h(
+    "div",
+    { class: "as-of" },
     h("label", { for: "as-of" }, "As of"),
-    h("div", { class: "actions" }, input, button("Today", () => view.setDay(today()))));
+    h(
+      "div",
+      { class: "actions" },
+      input,
+      button("Today", () => view.setDay(today())),
+    ),
+  );
 }
 
 /** The change that the slider stands on, in words. */
@@ -37,7 +52,12 @@ function lastChange(view) {
 }
 
 function momentControl(view) {
-  const slider = h("input", { id: "known-at", type: "range", min: 1, oninput: () => goToStep(slider.valueAsNumber) });
+  const slider = h("input", {
+    id: "known-at",
+    type: "range",
+    min: 1,
+    oninput: () => goToStep(slider.valueAsNumber),
+  });
   const [position, reading] = [h("span", { class: "position" }), h("span")];
   const stepBy = (steps) => () => goToStep(slider.valueAsNumber + steps);
 
@@ -47,10 +67,16 @@ function momentControl(view) {
   }
 
   function show() {
-    const { knownAt, now: { moments } } = view;
+    const {
+      knownAt,
+      now: { moments },
+    } = view;
     // The API writes every moment in UTC to the microsecond, so they sort as text.
     const step = knownAt ? moments.findLastIndex((moment) => moment <= knownAt) + 1 : moments.length;
-    const [counted, when] = [`Change ${step.toLocaleString("en-US")} of ${moments.length.toLocaleString("en-US")}`, knownAt ? showMoment(knownAt) : "Now"];
+    const [counted, when] = [
+      `Change ${step.toLocaleString("en-US")} of ${moments.length.toLocaleString("en-US")}`,
+      knownAt ? showMoment(knownAt) : "Now",
+    ];
     Object.assign(slider, { max: moments.length, value: step, ariaValueText: `${when}, ${counted}` });
     slider.style.setProperty("--filled", `${((step - 1) / Math.max(moments.length - 1, 1)) * 100}%`);
     fill(position, quiet(counted));
@@ -59,17 +85,34 @@ function momentControl(view) {
 
   view.on("moment", show);
   show();
-  return h("div", { class: "known-at" },
-    h("div", { class: "caption" }, h("label", { for: "known-at" }, "Known at"), h("p", {}, reading, lastChange(view)), position),
-    h("div", { class: "actions" },
+  return h(
+    "div",
+    { class: "known-at" },
+    h(
+      "div",
+      { class: "caption" },
+      h("label", { for: "known-at" }, "Known at"),
+      h("p", {}, reading, lastChange(view)),
+      position,
+    ),
+    h(
+      "div",
+      { class: "actions" },
       button("‹", stepBy(-1), { "aria-label": "Earlier change", class: "icon" }),
       slider,
       button("›", stepBy(1), { "aria-label": "Later change", class: "icon" }),
-      button("Now", view.reload)));
+      button("Now", view.reload),
+    ),
+  );
 }
 
 export function timeControls(view) {
-  const element = h("section", { class: "card time-controls", "aria-label": "Time" }, dayControl(view), momentControl(view));
+  const element = h(
+    "section",
+    { class: "card time-controls", "aria-label": "Time" },
+    dayControl(view),
+    momentControl(view),
+  );
   const mark = () => view.element.classList.toggle("past", Boolean(view.knownAt));
   view.on("moment", mark);
   mark();

@@ -58,19 +58,28 @@ export function versionDetails(version, persons) {
 function workerActions(view, person, version) {
   if (version.provenance.status === "proposed") {
     const about = { person, persons: view.now.persons, proposal: version, done: view.reload };
-    return can("decide") && [button("Accept", () => accept(about), { class: "primary" }), button("Reject", () => reject(about))];
+    return (
+      can("decide") && [
+        button("Accept", () => accept(about), { class: "primary" }),
+        button("Reject", () => reject(about)),
+      ]
+    );
   }
-  return can("write") && [
-    !version.redacted && button("Correct", () => correct(view, person, version), { class: "primary" }),
-    button("End", () => closeFact(view, person, version)),
-  ];
+  return (
+    can("write") && [
+      !version.redacted && button("Correct", () => correct(view, person, version), { class: "primary" }),
+      button("End", () => closeFact(view, person, version)),
+    ]
+  );
 }
 
 export function versionActions(view, person, version) {
   if (!person.active) return null;
   const name = `${titleOf(version.kind, version.value)} of ${personName(person)}`;
-  const erase = () => redact({ collection: "facts", id: version.fact_id, name, factNames: factNames([version]) }, view.reload);
+  const erase = () =>
+    redact({ collection: "facts", id: version.fact_id, name, factNames: factNames([version]) }, view.reload);
   return actions(
     workerActions(view, person, version),
-    can("erase") && !version.redacted && button("Redact", erase, { class: "danger" }));
+    can("erase") && !version.redacted && button("Redact", erase, { class: "danger" }),
+  );
 }

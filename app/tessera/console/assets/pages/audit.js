@@ -33,14 +33,24 @@ function author({ user_id, user_role, caller }) {
 }
 
 function subjects({ person_id, household_id }) {
-  return [person_id && h("div", {}, idLink("person", person_id)), household_id && h("div", {}, idLink("household", household_id))];
+  return [
+    person_id && h("div", {}, idLink("person", person_id)),
+    household_id && h("div", {}, idLink("household", household_id)),
+  ];
 }
 
 const COLUMNS = [
   { name: "Recorded", class: "whole", cell: ({ recorded_at }) => showMoment(recorded_at) },
   { name: "Author", cell: author },
   { name: "Action", cell: ({ action }) => spelledOut(action) },
-  { name: "Record", class: "whole", cell: ({ resource, resource_id: id }) => [spelledOut(resource), id && h("code", { title: id }, ` ${shortId(id)}`)] },
+  {
+    name: "Record",
+    class: "whole",
+    cell: ({ resource, resource_id: id }) => [
+      spelledOut(resource),
+      id && h("code", { title: id }, ` ${shortId(id)}`),
+    ],
+  },
   { name: "About", class: "whole", cell: subjects },
   { name: "Detail", cell: detailOf },
   { name: "Ledger", class: "number", cell: ({ position }) => position },
@@ -50,13 +60,23 @@ const asCode = (words) => words?.toLowerCase().replaceAll(" ", "_");
 const asMoment = (date) => (date && date < OPEN_END ? startOf(date) : null);
 
 function load({ from, to, action, resource, ...filters }, after) {
-  const query = { ...filters, action: asCode(action), resource: asCode(resource), from: asMoment(from), to: asMoment(to) };
+  const query = {
+    ...filters,
+    action: asCode(action),
+    resource: asCode(resource),
+    from: asMoment(from),
+    to: asMoment(to),
+  };
   return get("/v1/audit", { ...query, order: "desc", limit: 50, after });
 }
 
 export function auditPage() {
-  const draw = (events) => (events.length ? table("Audit log", COLUMNS, events) : empty("Nothing matches these filters."));
-  return h("div", { class: "stack" },
+  const draw = (events) =>
+    events.length ? table("Audit log", COLUMNS, events) : empty("Nothing matches these filters.");
+  return h(
+    "div",
+    { class: "stack" },
     pageHead("Audit log", "Who did what, newest first. It holds ids and codes, and never a value."),
-    filteredList(FILTERS, load, draw).element);
+    filteredList(FILTERS, load, draw).element,
+  );
 }

@@ -9,7 +9,9 @@ import { namedLink } from "../ui/links.js";
 import { empty } from "../ui/notices.js";
 import { below, button, pageHead, table } from "../ui/parts.js";
 
-const FILTERS = [{ name: "include_released", label: "Show", blank: "In force", choices: [["true", "Released too"]] }];
+const FILTERS = [
+  { name: "include_released", label: "Show", blank: "In force", choices: [["true", "Released too"]] },
+];
 
 function subject({ person_id, household_id }) {
   if (person_id) return [namedLink("person", person_id), below("The person and their facts")];
@@ -17,9 +19,10 @@ function subject({ person_id, household_id }) {
 }
 
 export function holdsPage() {
-  const release = (hold) => hold.released_at
-    ? [`Released by ${hold.released_by}`, below(showMoment(hold.released_at))]
-    : button("Release", () => releaseHold(hold, list.reload));
+  const release = (hold) =>
+    hold.released_at
+      ? [`Released by ${hold.released_by}`, below(showMoment(hold.released_at))]
+      : button("Release", () => releaseHold(hold, list.reload));
   const columns = [
     { name: "Covers", cell: subject },
     { name: "Reason", cell: ({ reason }) => labelOf("hold_reason", reason) },
@@ -29,7 +32,15 @@ export function holdsPage() {
   const list = filteredList(
     FILTERS,
     (filters, after) => get("/v1/holds", { ...filters, limit: 25, after }),
-    (holds) => (holds.length ? table("Holds", columns, holds) : empty("No holds. Place one from a household or a person.")),
+    (holds) =>
+      holds.length
+        ? table("Holds", columns, holds)
+        : empty("No holds. Place one from a household or a person."),
   );
-  return h("div", { class: "stack" }, pageHead("Holds", "A hold stops every erasure of what it covers."), list.element);
+  return h(
+    "div",
+    { class: "stack" },
+    pageHead("Holds", "A hold stops every erasure of what it covers."),
+    list.element,
+  );
 }

@@ -13,10 +13,28 @@ import { empty } from "../ui/notices.js";
 import { actions, below, button, pageHead, quiet, table } from "../ui/parts.js";
 
 const FILTERS = [
-  { name: "kind", label: "Kind", blank: "Any", choices: Object.entries(KINDS).map(([kind, { noun }]) => [kind, capitalized(noun)]) },
+  {
+    name: "kind",
+    label: "Kind",
+    blank: "Any",
+    choices: Object.entries(KINDS).map(([kind, { noun }]) => [kind, capitalized(noun)]),
+  },
   { name: "source", label: "Source", blank: "Any", vocabulary: "source" },
-  { name: "author_type", label: "Proposed by", blank: "Anyone", choices: [["applicant", "The applicant"], ["system", "The system"]] },
-  { name: "min_age_days", label: "Waiting at least", blank: "Any time", choices: [7, 30, 45].map((days) => [days, `${days} days`]) },
+  {
+    name: "author_type",
+    label: "Proposed by",
+    blank: "Anyone",
+    choices: [
+      ["applicant", "The applicant"],
+      ["system", "The system"],
+    ],
+  },
+  {
+    name: "min_age_days",
+    label: "Waiting at least",
+    blank: "Any time",
+    choices: [7, 30, 45].map((days) => [days, `${days} days`]),
+  },
 ];
 
 function who({ person, household_id }) {
@@ -25,14 +43,20 @@ function who({ person, household_id }) {
 }
 
 function onRecord({ current, other_facts }) {
-  if (current.length) return current.map((each) => [showValue(each.kind, each.value), below(showWindow(each))]);
-  const others = other_facts.map(({ kind, value }) => below(`Also has ${titleOf(kind, value)}: ${showValue(kind, value)}`));
+  if (current.length)
+    return current.map((each) => [showValue(each.kind, each.value), below(showWindow(each))]);
+  const others = other_facts.map(({ kind, value }) =>
+    below(`Also has ${titleOf(kind, value)}: ${showValue(kind, value)}`),
+  );
   return [quiet("Nothing"), others];
 }
 
 function proposed(proposal) {
   const { action, kind, value } = proposal;
-  return [h("strong", {}, action === "close" ? "End it" : showValue(kind, value)), below(showWindow(proposal))];
+  return [
+    h("strong", {}, action === "close" ? "End it" : showValue(kind, value)),
+    below(showWindow(proposal)),
+  ];
 }
 
 function proposer({ provenance: { author, source, note } }) {
@@ -41,7 +65,10 @@ function proposer({ provenance: { author, source, note } }) {
 
 function decisions(proposal, done) {
   const about = { proposal, person: proposal.person, persons: [proposal.person], done };
-  return actions(button("Accept", () => accept(about)), button("Reject", () => reject(about)));
+  return actions(
+    button("Accept", () => accept(about)),
+    button("Reject", () => reject(about)),
+  );
 }
 
 export function proposalsPage() {
@@ -57,8 +84,13 @@ export function proposalsPage() {
   const list = filteredList(
     FILTERS,
     (filters, after) => get("/v1/proposals", { ...filters, limit: 25, after }),
-    (proposals) => (proposals.length ? table("Proposals", columns, proposals) : empty("No proposals are waiting.")),
+    (proposals) =>
+      proposals.length ? table("Proposals", columns, proposals) : empty("No proposals are waiting."),
   );
-  return h("div", { class: "stack" },
-    pageHead("Proposals", "Oldest first. A proposal counts for nothing until a worker accepts it."), list.element);
+  return h(
+    "div",
+    { class: "stack" },
+    pageHead("Proposals", "Oldest first. A proposal counts for nothing until a worker accepts it."),
+    list.element,
+  );
 }

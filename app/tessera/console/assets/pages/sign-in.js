@@ -14,11 +14,21 @@ function withLocalToken() {
     keepToken(form.read().token);
     revisit();
   };
-  return h("form", { novalidate: true, onsubmit: submit },
-    h("p", {}, "Open the link that ", h("code", {}, "tessera serve"), " printed, or paste a token from ",
-      h("code", {}, "tessera token --role worker --sub NAME"), "."),
+  return h(
+    "form",
+    { novalidate: true, onsubmit: submit },
+    h(
+      "p",
+      {},
+      "Open the link that ",
+      h("code", {}, "tessera serve"),
+      " printed, or paste a token from ",
+      h("code", {}, "tessera token --role worker --sub NAME"),
+      ".",
+    ),
     form.group(null, [{ name: "token", label: "Token", type: "secret", required: true, wide: true }]),
-    h("button", { type: "submit", class: "primary" }, "Sign in"));
+    h("button", { type: "submit", class: "primary" }, "Sign in"),
+  );
 }
 
 function withIssuer(settings) {
@@ -33,6 +43,15 @@ function withIssuer(settings) {
 }
 
 export async function signInPage(error) {
-  const way = await signInSettings().then((settings) => (settings.issuer ? withIssuer(settings) : withLocalToken()), failure);
-  return h("div", { class: "card narrow" }, h("h1", {}, "Sign in to Tessera"), error && notice("danger", error.message), way);
+  const way = await signInSettings().then(
+    (settings) => (settings.issuer ? withIssuer(settings) : withLocalToken()),
+    failure,
+  );
+  return h(
+    "div",
+    { class: "card narrow" },
+    h("h1", {}, "Sign in to Tessera"),
+    error && notice("danger", error.message),
+    way,
+  );
 }

@@ -5,7 +5,8 @@ import { valueLabels } from "../base/kinds.js";
 import { firstThatFits } from "./scale.js";
 
 export const ROW_HEIGHT = 26;
-const [HEIGHT, POINT] = [20, 6];
+const [HEIGHT, POINT, INSET, NARROW] = [20, 6, 5, 48];
+const SMALLER_TYPE = 10 / 11;
 
 export const STATUS_NAMES = {
   verified: "Verified",
@@ -44,6 +45,16 @@ function shape(status, d) {
   return layers.map((layer) => svg("path", { d, class: layer }));
 }
 
+/** The longest label that fits. In a narrow bar it is centred, in smaller type. */
+function labelWithin(labels, left, right, y) {
+  const narrow = right - left < NARROW;
+  const label = firstThatFits(labels, narrow ? (right - left - 1) / SMALLER_TYPE : right - left - INSET - 2);
+  return (
+    label &&
+    svg("text", narrow ? { x: (left + right) / 2, y, class: "tight" } : { x: left + INSET, y }, label)
+  );
+}
+
 /** Whoever speaks the label that they see must find it in the name. */
 function nameOf(version, about, label) {
   const name = about + describeBar(version);
@@ -51,22 +62,38 @@ function nameOf(version, about, label) {
 }
 
 export function bar(version, scale, { row = 0, about = "", class: more, ...attributes }) {
-  const [runsBack, runsOn] = [version.valid_from < scale.start, !version.valid_to || version.valid_to > scale.end];
+  const [runsBack, runsOn] = [
+    version.valid_from < scale.start,
+    !version.valid_to || version.valid_to > scale.end,
+  ];
   const left = scale.x(version.valid_from) + 0.5;
   const right = Math.max(scale.x(version.valid_to ?? scale.end) - 1.5, left + 2);
   const top = row * ROW_HEIGHT + (ROW_HEIGHT - HEIGHT) / 2 - 0.5;
-  const inset = runsBack ? 8 : right - left > 60 ? 6 : 3;
-  const label = firstThatFits(labelsOf(version), right - left - inset - (runsOn ? 5 : 2));
+  const label = labelWithin(
+    labelsOf(version),
+    left + (runsBack ? POINT - 2 : 0),
+    right - (runsOn ? POINT - 2 : 0),
+    top + 14,
+  );
   const status = statusOf(version);
-  return svg("g", { class: classes("bar", version.kind, status, more), ...attributes },
-    svg("title", {}, nameOf(version, about, label)),
+  return svg(
+    "g",
+    { class: classes("bar", version.kind, status, more), ...attributes },
+    svg("title", {}, nameOf(version, about, label?.textContent)),
     shape(status, outline(left, right, top, runsBack, runsOn)),
-    label && svg("text", { x: left + inset, y: top + 14 }, label));
+    label,
+  );
 }
 
 export function statusKey(status) {
-  return h("span", { class: "key" },
-    svg("svg", { width: 22, height: 13, "aria-hidden": "true" },
-      svg("g", { class: `bar ${status}` }, shape(status, "M.5 .5h21v12H.5Z"))),
-    STATUS_NAMES[status]);
+  return h(
+    "span",
+    { class: "key" },
+    svg(
+      "svg",
+      { width: 22, height: 13, "aria-hidden": "true" },
+      svg("g", { class: `bar ${status}` }, shape(status, "M.5 .5h21v12H.5Z")),
+    ),
+    STATUS_NAMES[status],
+  );
 }

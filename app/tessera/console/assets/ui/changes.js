@@ -11,7 +11,11 @@ const MOST_VALUES_SHOWN = 3;
 export function changeSentence(change, persons = []) {
   const person = persons.find(({ id }) => id === change.person_id);
   const about = person && (change.kind in KINDS && change.kind !== "household_member" ? " for " : ": ");
-  return [h("strong", {}, authorName(change.author)), ` ${change.summary}`, person && [about, personName(person)]];
+  return [
+    h("strong", {}, authorName(change.author)),
+    ` ${change.summary}`,
+    person && [about, personName(person)],
+  ];
 }
 
 function replaced({ kind, before }) {
@@ -45,8 +49,17 @@ function grounds(change) {
 
 export function changeItem(change, persons, attributes, ...tools) {
   const effect = changeEffect(change);
-  return h("li", attributes,
+  return h(
+    "li",
+    attributes,
     h("time", { datetime: change.recorded_at }, quiet(showMoment(change.recorded_at))),
-    h("div", {}, h("div", {}, changeSentence(change, persons)), effect && h("div", {}, effect), below(grounds(change))),
-    h("div", { class: "actions" }, tools));
+    h(
+      "div",
+      {},
+      h("div", {}, changeSentence(change, persons)),
+      effect && h("div", {}, effect),
+      below(grounds(change)),
+    ),
+    h("div", { class: "actions" }, tools),
+  );
 }

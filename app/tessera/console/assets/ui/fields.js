@@ -3,7 +3,10 @@ import { addDays, OPEN_END } from "../base/dates.js";
 import { fill, h, newId } from "../base/dom.js";
 import { choicesOf, labelOf } from "../base/vocabularies.js";
 
-const YES_NO = [["true", "Yes"], ["false", "No"]];
+const YES_NO = [
+  ["true", "Yes"],
+  ["false", "No"],
+];
 const INPUTS = {
   date: { type: "date", max: OPEN_END },
   // People give the last day that is included, and the API takes the first that is not.
@@ -27,10 +30,14 @@ function controlFor(description, initial, attributes) {
   const choices = choicesFor(description, initial);
   if (!choices) return h("input", { autocomplete: "off", ...INPUTS[description.type], ...attributes });
   const blank = description.blank ?? (description.required ? "Choose…" : "Not stated");
-  return h("select", attributes, [["", blank], ...choices].map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    attributes,
+    [["", blank], ...choices].map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
-function valueOf(control, type) {
+function entered(control, type) {
   if (type === "checkbox") return control.checked;
   const text = control.value.trim();
   if (!text) return undefined;
@@ -46,10 +53,13 @@ export function field(description, initial) {
   if (type === "checkbox") control.checked = Boolean(initial);
   else if (initial != null) control.value = type === "last-day" ? addDays(initial, -1) : initial;
   const error = h("p", { class: "error" });
-  const element = h("div", { class: `field ${type ?? ""} ${wide ? "wide" : ""} ${required ? "required" : ""}` },
+  const element = h(
+    "div",
+    { class: `field ${type ?? ""} ${wide ? "wide" : ""} ${required ? "required" : ""}` },
     h("label", { for: id }, label),
     control,
-    h("div", { id: `${id}-about` }, error, hint && h("p", { class: "hint" }, hint)));
+    h("div", { id: `${id}-about` }, error, hint && h("p", { class: "hint" }, hint)),
+  );
 
   function showError(text) {
     fill(error, text);
@@ -57,5 +67,5 @@ export function field(description, initial) {
     if (text) element.hidden = false;
   }
 
-  return { ...description, element, control, showError, read: () => valueOf(control, type) };
+  return { ...description, element, control, showError, read: () => entered(control, type) };
 }

@@ -20,10 +20,18 @@ export function filteredList(fields, load, draw) {
   }
 
   list.reload();
-  const element = h("div", { class: "card" },
-    h("form", { class: "filters", novalidate: true, onsubmit: apply },
-      form.group(null, fields), h("button", { type: "submit" }, "Filter"), form.problems),
-    list.element);
+  const element = h(
+    "div",
+    { class: "card" },
+    h(
+      "form",
+      { class: "filters", novalidate: true, onsubmit: apply },
+      form.group(null, fields),
+      h("button", { type: "submit" }, "Filter"),
+      form.problems,
+    ),
+    list.element,
+  );
 
   /** After a write, which may have taken away the row that had the focus. */
   async function reload() {

@@ -17,7 +17,11 @@ const TERMS = [
   { name: "date_of_birth", label: "Date of birth", type: "date", reworded: NEEDED },
   { name: "first_name", label: "First name" },
   { name: "ssn", label: "SSN" },
-  { name: "external_id", label: "External id", reworded: { missing_field: "Give a name, an SSN or an external id." } },
+  {
+    name: "external_id",
+    label: "External id",
+    reworded: { missing_field: "Give a name, an SSN or an external id." },
+  },
 ];
 
 export async function findPersons(terms) {
@@ -39,9 +43,16 @@ export function searchForm(results, search) {
     }
   }
 
-  return h("form", { class: "filters", role: "search", novalidate: true, onsubmit: submit },
+  return h(
+    "form",
+    { class: "filters", role: "search", novalidate: true, onsubmit: submit },
     form.group(null, TERMS),
     h("button", { type: "submit", class: "primary" }, "Search"),
-    h("p", { class: "hint" }, "Search by last name with date of birth, by SSN, or by external id. Each search is audited."),
-    form.problems);
+    h(
+      "p",
+      { class: "hint" },
+      "Search by last name with date of birth, by SSN, or by external id. Each search is audited.",
+    ),
+    form.problems,
+  );
 }

@@ -18,8 +18,12 @@ function pick(values, name) {
 
 function put(values, name, value) {
   const [key, ...rest] = name.split(".");
-  if (rest.length) put((values[key] ??= {}), rest.join("."), value);
-  else if (value !== undefined) values[key] = value;
+  if (rest.length) {
+    values[key] ??= {};
+    put(values[key], rest.join("."), value);
+  } else if (value !== undefined) {
+    values[key] = value;
+  }
 }
 
 export class Form {
@@ -34,10 +38,16 @@ export class Form {
 
   /** Adds fields, and gives the element that holds them. */
   group(legend, descriptions) {
-    const added = descriptions.map((description) => field(description, pick(this.#initial, description.name)));
+    const added = descriptions.map((description) =>
+      field(description, pick(this.#initial, description.name)),
+    );
     this.#fields.push(...added);
     for (const { control, showError } of added) control.addEventListener("input", () => showError(null));
-    const grid = h("div", { class: "fields" }, added.map(({ element }) => element));
+    const grid = h(
+      "div",
+      { class: "fields" },
+      added.map(({ element }) => element),
+    );
     return legend ? h("fieldset", {}, h("legend", {}, legend), grid) : grid;
   }
 
@@ -49,7 +59,8 @@ export class Form {
     const values = {};
     for (const { name, control, read } of this.#fields) {
       // A half-typed date reads as blank, which for an end would mean for ever.
-      if (control.validity.badInput) throw new Problem({ field: name, detail: `${name} is not a whole date` });
+      if (control.validity.badInput)
+        throw new Problem({ field: name, detail: `${name} is not a whole date` });
       put(values, name, read());
     }
     return values;
@@ -58,7 +69,9 @@ export class Form {
   /** Marks every required field that is blank, where the API would name only the first. */
   isFilledIn() {
     this.clearErrors();
-    const blank = this.#fields.filter(({ required, read, control }) => required && !read() && !control.validity.badInput);
+    const blank = this.#fields.filter(
+      ({ required, read, control }) => required && !read() && !control.validity.badInput,
+    );
     for (const { showError } of blank) showError(REWORDED.missing_field);
     blank[0]?.control.focus();
     return blank.length === 0;

@@ -8,7 +8,8 @@ import { quiet } from "./parts.js";
 const NAMES = { person: personName, household: householdName };
 
 export const personLink = (person) => h("a", { href: linkTo({ person: person.id }) }, personName(person));
-export const householdLink = (household) => h("a", { href: linkTo({ household: household.id }) }, householdName(household));
+export const householdLink = (household) =>
+  h("a", { href: linkTo({ household: household.id }) }, householdName(household));
 
 export function idLink(kind, id) {
   return h("a", { href: linkTo({ [kind]: id }) }, `${spelledOut(kind)} ${shortId(id)}`);
@@ -17,7 +18,10 @@ export function idLink(kind, id) {
 /** Shows the id until the name has come. */
 export function namedLink(kind, id) {
   const link = idLink(kind, id);
-  get(pathOf(`${kind}s`, id)).then((record) => fill(link, NAMES[kind](record)), () => link);
+  get(pathOf(`${kind}s`, id)).then(
+    (record) => fill(link, NAMES[kind](record)),
+    () => link,
+  );
   return link;
 }
 

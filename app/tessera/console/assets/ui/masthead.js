@@ -13,14 +13,21 @@ function signOut() {
 }
 
 function account({ sub, roles }) {
-  return h("div", { class: "account" },
+  return h(
+    "div",
+    { class: "account" },
     h("span", {}, h("strong", {}, sub), h("span", { class: "roles" }, roles.map(spelledOut).join(", "))),
-    button("Sign out", signOut));
+    button("Sign out", signOut),
+  );
 }
 
 export function masthead(sections, current, main) {
   const link = (section) =>
-    h("a", { href: linkTo({ page: section.page }), "aria-current": section === current && "page" }, section.name);
+    h(
+      "a",
+      { href: linkTo({ page: section.page }), "aria-current": section === current && "page" },
+      section.name,
+    );
   return [
     button("Skip to the content", () => main.focus(), { class: "skip" }),
     h("span", { class: "brand" }, h("img", { src: "/console/assets/icon.svg", alt: "" }), "Tessera"),

@@ -30,6 +30,7 @@ export function inWords({ message }) {
 }
 
 export function failure(error) {
-  if (error.status === 401) return notice("danger", "Your sign-in has expired. Reload the page to sign in again.");
+  if (error.status === 401)
+    return notice("danger", "Your sign-in has expired. Reload the page to sign in again.");
   return notice("danger", h("strong", {}, inWords(error)), " ", error.hint);
 }

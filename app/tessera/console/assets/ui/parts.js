@@ -11,30 +11,59 @@ export const quiet = (...text) => h("span", { class: "quiet" }, text);
 export const below = (...text) => h("div", { class: "quiet small" }, text);
 
 export function pageHead(title, subtitle, ...buttons) {
-  return h("div", { class: "page-head" },
+  return h(
+    "div",
+    { class: "page-head" },
     h("div", {}, h("h1", {}, title), h("p", { class: "quiet" }, subtitle)),
-    actions(buttons));
+    actions(buttons),
+  );
 }
 
 export function card(title, tools, ...content) {
   const id = newId();
-  return h("section", { class: "card", "aria-labelledby": id },
+  return h(
+    "section",
+    { class: "card", "aria-labelledby": id },
     h("div", { class: "card-head" }, h("h2", { id }, title), tools),
-    content);
+    content,
+  );
 }
 
 /** [name, value] pairs. Those without a value are left out. */
 export function details(pairs) {
   const given = pairs.filter(([, value]) => value != null && value !== false);
-  return h("dl", {}, given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl",
+    {},
+    given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 /** Each column is {name, cell, class}, where `cell` gives an item's content. */
 export function table(caption, columns, items) {
-  const row = (item) => h("tr", {}, columns.map((column) => h("td", { class: column.class }, column.cell(item))));
-  return h("div", { class: "scroller", role: "group", "aria-label": caption, tabindex: 0 },
-    h("table", {},
+  const row = (item) =>
+    h(
+      "tr",
+      {},
+      columns.map((column) => h("td", { class: column.class }, column.cell(item))),
+    );
+  return h(
+    "div",
+    { class: "scroller", role: "group", "aria-label": caption, tabindex: 0 },
+    h(
+      "table",
+      {},
       h("caption", { class: "unseen" }, caption),
-      h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col", class: column.class }, column.name)))),
-      h("tbody", {}, items.map(row))));
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          columns.map((column) => h("th", { scope: "col", class: column.class }, column.name)),
+        ),
+      ),
+      h("tbody", {}, items.map(row)),
+    ),
+  );
 }

@@ -22,10 +22,14 @@ export function personDetails(person) {
 
 export function personActions(person, factNames, done) {
   const subject = { collection: "persons", id: person.id, name: personName(person), factNames };
-  return person.active && actions(
-    can("write") && button("Edit person", () => editPerson(person, done)),
-    can("erase") && button("Hold person", () => placeHold(subject, done)),
-    can("erase") && button("Redact person", () => redact(subject, done), { class: "danger" }));
+  return (
+    person.active &&
+    actions(
+      can("write") && button("Edit person", () => editPerson(person, done)),
+      can("erase") && button("Hold person", () => placeHold(subject, done)),
+      can("erase") && button("Redact person", () => redact(subject, done), { class: "danger" }),
+    )
+  );
 }
 
 /** The facts of a member or a person in a read of one day. */
@@ -37,9 +41,12 @@ export function factList(holder) {
   const versions = versionsHeld(holder);
   const line = ({ kind, value }) => {
     const [whole, shorter] = valueLabels(kind, value);
-    return h("li", { class: "pair" },
+    return h(
+      "li",
+      { class: "pair" },
       h("span", { class: `key swatch ${kind}` }, titleOf(kind, value)),
-      h("span", { title: whole }, kind === "address" ? (shorter ?? whole) : whole));
+      h("span", { title: whole }, kind === "address" ? (shorter ?? whole) : whole),
+    );
   };
   return versions.length > 0 && h("ul", { class: "facts" }, versions.map(line));
 }
