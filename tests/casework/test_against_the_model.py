@@ -146,8 +146,25 @@ def check_diff(story, known_then, known_now):
             assert all(known_then < cause["recorded_at"] <= known_now for cause in change["causes"])
 
 
-def test_months_and_diffs_agree_with_the_model(story):
+def check_redactions(story, module_store):
+    """Each one leaves a total as it was, or unknown."""
+    moments = (None, *story.chance.sample(story.moments, 1))
+
+    def totals():
+        months = (month for at in moments for month in story.ask("household_months", known_at=at)["items"])
+        return [month[name] for month in months for name in TOTALS]
+
+    before = totals()
+    with module_store.caller("data_steward") as steward:
+        for fact_id, (_, kind, _) in story.model.facts.items():
+            if kind != "household_member":
+                steward.call("redact_fact", fact_id=fact_id, reason="subject_request")
+                assert all(now in (was, None) for was, now in zip(before, totals(), strict=True))
+
+
+def test_months_and_diffs_agree_with_the_model(story, module_store):
     for known_at in (None, *story.chance.sample(story.moments, 4)):
         check_months(story, story.chance.choice(["snap", "annual"]), known_at)
     for _ in range(6):
         check_diff(story, *sorted(story.chance.sample(story.moments, 2)))
+    check_redactions(story, module_store)
