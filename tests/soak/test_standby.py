@@ -111,13 +111,13 @@ def plain_reads(case, wage):
     person, household = f"/v1/persons/{case.person_id}", f"/v1/households/{case.household_id}"
     return {
         "household": get(household),
-        "household_full": get(f"{household}/full"),
+        "household_full_text": get(f"{household}/full"),
         "household_months": get(f"{household}/months", **{"from": "2025-07", "to": "2025-07"}),
         "list_facts": get(f"{person}/income"),
         "list_households": get("/v1/households"),
         "list_persons": get("/v1/persons"),
         "person": get(person),
-        "persons_batch": batch,
+        "persons_batch_text": batch,
         "timeline_page": get(f"/v1/facts/{wage}/timeline"),
     }
 

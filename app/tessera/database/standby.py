@@ -24,13 +24,13 @@ from tessera.settings import Settings
 PLAIN_READS = frozenset(
     {
         "household",
-        "household_full",
+        "household_full_text",
         "household_months",
         "list_facts",
         "list_households",
         "list_persons",
         "person",
-        "persons_batch",
+        "persons_batch_text",
         "timeline_page",
     }
 )
@@ -94,6 +94,8 @@ class Standby:
         try:
             return await self._database.call(function, arguments, caller)
         except Problem as refusal:
+            if refusal.status >= 500:
+                log("standby failed a read", "warning", function=function, code=refusal.code)
             if refusal.code == "database_unavailable":
                 self._usable_until = 0.0
             # Only the primary may refuse: a 404 here may be about someone created a moment ago.
