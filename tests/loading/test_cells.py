@@ -58,7 +58,7 @@ def test_a_doubtful_date_is_refused(text, cause):
     ],
 )
 def test_spellings_of_a_number(text, mark, number):
-    assert cells.read_number(text, lambda separator: mark) == number
+    assert cells.read_number(text, lambda separator: mark, lambda: mark == ",") == number
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_spellings_of_a_number(text, mark, number):
 )
 def test_what_is_no_number(text):
     with pytest.raises(BadCell):
-        cells.read_number(text, lambda separator: ".")
+        cells.read_number(text, lambda separator: ".", lambda: False)
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", " =1", "\uff1d1"])

@@ -14,6 +14,14 @@ class Exact(str):
 class Unusable(str):
     """A spreadsheet's error value, such as #REF!."""
 
+    cause = "holds a spreadsheet error"
+
+
+class Uncomputed(Unusable):
+    """A formula whose result the workbook lacks, as when a program wrote it."""
+
+    cause = "holds a formula with no saved result. Recalculate the workbook in a spreadsheet, and save it"
+
 
 class BadCell(Exception):
     """The message finishes a sentence that starts with the column's name."""
@@ -26,6 +34,7 @@ _MIDNIGHT = re.compile(
     r"|12[:.]00(?:[:.]00(?:\.0+)?)?\s*AM)$",
     re.IGNORECASE,
 )
+_LAST_MOMENT = re.compile(r"(?<=9999-12-31)[T ]23:59:59(?:\.\d+)?Z?$")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})", re.ASCII)
 _DAY_MONTH = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th)?[-/. ]*(?P<month>[a-z]+)[-/., ]*(?P<year>\d{4})")
@@ -43,7 +52,7 @@ def day_order_shown_by(text: str) -> str | None:
 
 def read_date(text: str, day_order: Callable[[bool], str | None]) -> date:
     """`day_order` gives the order of the file's dates, and is told whether this one depends on it."""
-    text = _MIDNIGHT.sub("", text).lower()
+    text = _MIDNIGHT.sub("", _LAST_MOMENT.sub("", text)).lower()
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = (int(part) for part in match.groups() if part)
     elif match := _YEAR_LAST.fullmatch(text):
@@ -98,7 +107,13 @@ def decimal_mark_shown_by(text: str) -> str | None:
     return fitting[0] if len(fitting) == 1 and not isinstance(text, Exact) else None
 
 
-def read_number(text: str, decimal_mark: Callable[[str], str]) -> str:
+def three_places_shown_by(text: str) -> str | None:
+    """The decimal mark of a cell such as 1500.000, which shows that its file pads amounts so."""
+    mark = decimal_mark_shown_by(text)
+    return mark if mark and _unsigned(text)[1][-4:-3] == mark else None
+
+
+def read_number(text: str, decimal_mark: Callable[[str], str], comma_allowed: Callable[[], bool]) -> str:
     """Plain digits. `decimal_mark` is asked, with the separator at issue, when the cell cannot tell."""
     if _PLAIN.fullmatch(text):
         return text
@@ -106,7 +121,7 @@ def read_number(text: str, decimal_mark: Callable[[str], str]) -> str:
     mark = decimal_mark_shown_by(text) or "."
     if (doubtful := _GROUP_OR_FRACTION.fullmatch(digits)) and not isinstance(text, Exact):
         mark = decimal_mark(doubtful[1])
-    elif mark == "," and decimal_mark(",") != ",":
+    elif mark == "," and not comma_allowed():
         raise BadCell("has a decimal comma, though the file has decimal points")
     match = _NUMBER[mark].fullmatch(digits)
     if not match or not any(match.groups()) or len(digits) > 40:
@@ -120,9 +135,20 @@ _TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
 )
 
 
+_ERROR_VALUES = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"})
+# What is left of an accent or a curly quote once text has been saved in the wrong encoding.
+_GARBLED = re.compile("\xc3[\xa1-\xbf\u2018\u201c\u2030]|\xe2\u20ac|\ufffd")
+
+
 def read_text(text: str) -> str:
     """Text that looks the same is the same, whichever program wrote its accents and spaces."""
-    return text if text.isascii() else normalize("NFC", text).replace("\xa0", " ")
+    if text in _ERROR_VALUES:
+        raise BadCell(Unusable.cause)
+    if text.isascii():
+        return text
+    if _GARBLED.search(text):
+        raise BadCell("has garbled accents. Does the file mix encodings? Mend it, and save it as UTF-8")
+    return normalize("NFC", text).replace("\xa0", " ")
 
 
 def read_boolean(text: str) -> bool:
@@ -139,10 +165,14 @@ def read_id(text: str) -> UUID:
         raise BadCell("is not a UUID. An id from another system belongs in an external_id column") from None
 
 
+# A long id becomes 1.23E+11, and one such as 3-12 becomes a date.
+_MANGLED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d\d|\d{4}-\d\d-\d\d 00:00:00")
+
+
 def read_external_id(text: str) -> str:
-    if re.fullmatch(r"\d[.,]\d+E\+\d\d", text) or (isinstance(text, Exact) and len(text.lstrip("0")) > 15):
-        raise BadCell("has lost digits in a spreadsheet. Format the column as text, and fill it again")
-    return text
+    if _MANGLED_ID.fullmatch(text) or (isinstance(text, Exact) and len(text.lstrip("0")) > 15):
+        raise BadCell("was changed by a spreadsheet. Format the column as text, and fill it again")
+    return read_text(text)
 
 
 # A cell that holds a number has no leading zeros, but these two have a known length.
@@ -154,5 +184,7 @@ def read_ssn(text: str) -> str:
 
 def read_zip(text: str) -> str:
     if isinstance(text, Exact) and len(text) in (3, 4, 7, 8):
-        return text.zfill(5 if len(text) < 5 else 9)
+        text = text.zfill(5 if len(text) < 5 else 9)
+    if len(text) == 9 and text.isdigit():
+        return f"{text[:5]}-{text[5:]}"
     return text.replace(" ", "-", 1) if len(text) == 10 else text

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from tessera.failure import Failure
-from tessera.importing.cells import day_order_shown_by, decimal_mark_shown_by
+from tessera.importing.cells import BadCell, day_order_shown_by, decimal_mark_shown_by, three_places_shown_by
 from tessera.importing.options import Options
 
 # Given some types of column, each of their cells with its line.
@@ -45,6 +45,23 @@ class Conventions:
             f"The numbers of this file, such as 1{separator}234, could be thousands or fractions. "
             "Say which mark it has: --decimal-mark point or --decimal-mark comma."
         )
+
+    def money_mark(self, separator: str) -> str:
+        """Money has two places, so one stray 12,50 must not turn every 1,500 into a dollar and a half."""
+        mark = self.decimal_mark(separator)
+        if mark == separator and not self._options.decimal_mark and mark not in self._three_places:
+            raise BadCell(
+                "could be thousands, though other numbers of the file have that mark before their cents. "
+                "Mend it, or give --decimal-mark point or --decimal-mark comma"
+            )
+        return mark
+
+    def comma_allowed(self) -> bool:
+        return self.decimal_mark(",") == ","
+
+    @cached_property
+    def _three_places(self) -> dict[str, int]:
+        return self._first_lines(("money",), three_places_shown_by)
 
     @cached_property
     def _day_orders(self) -> dict[str, int]:

@@ -35,6 +35,8 @@ _OF_KIND = {
 }
 # Files of every kind may have these, though not every kind has a use for them.
 _HARMLESS = ("person_external_id", "household_external_id", "household_id", "valid_from", "valid_to")
+# The column that only a sheet of that kind has. For other facts it is their type.
+_TELLING = {"person": "last_name", "household": "name", "household_member": "relationship"}
 _SPEAKS_OF_AN_END = re.compile(r"^(end|to$|stop|term|close|expir|until)|(end|enddate|todate|thru|through)$")
 
 
@@ -95,11 +97,9 @@ def find_header(
         where = "No row" if tables else "--sheet names no sheet, so no row"
         fields = ", ".join(dict.fromkeys(field for field, _ in known.values()))
         raise Failure(f"{where} of {options.path.name} is a header. Its columns can be: {fields}. See --map.")
-    most = max(candidate.known for candidate in found)
-    best, *rivals = (candidate for candidate in found if candidate.known == most)
-    if rivals and best.table.sheet is not None:
-        sheets = ", ".join(str(candidate.table.sheet) for candidate in (best, *rivals))
-        raise Failure(f"Several sheets have these columns: {sheets}. Import each with --sheet.")
+    best = max(found, key=lambda candidate: candidate.known)
+    if best.table.sheet is not None:
+        best = _only_sheet(found, best, renames, options.kind)
     header = _header(best, known, renames)
     _require_keys(header, options.kind)
     return header
@@ -110,6 +110,20 @@ class _Candidate(NamedTuple):
     table: Table
     line: int
     titles: list[str]
+
+
+def _only_sheet(found: list[_Candidate], best: _Candidate, renames: Renames, kind: str) -> _Candidate:
+    """A sheet of the same kind is a rival even with fewer columns, or its rows would go unread."""
+    telling = squashed(_TELLING.get(kind, f"{kind}_type"))
+    fitting = [
+        sheet
+        for sheet in found
+        if sheet.known > 1 and any(_name(title, renames) == telling for title in sheet.titles)
+    ] or [sheet for sheet in found if sheet.known == best.known]
+    if len(fitting) > 1:
+        sheets = ", ".join(str(sheet.table.sheet) for sheet in fitting)
+        raise Failure(f"Several sheets have these columns: {sheets}. Import each with --sheet.")
+    return fitting[0]
 
 
 def _titles(cells: list[str]) -> list[str]:

@@ -24,12 +24,17 @@ def squashed(name: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", name).casefold() or name.strip()
 
 
+def code_key(code: str) -> str:
+    """A legacy code keeps its punctuation, since 1 and -1, or A+ and A-, are different codes."""
+    return "".join(code.replace("_", " ").split()).casefold()
+
+
 KINDS = {squashed(name): kind for kind, others in _SPELLINGS.items() for name in (kind, *others)}
 
 
 @dataclass(frozen=True)
 class Renames:
-    """Keys are squashed. A column that is renamed to nothing is left out."""
+    """Columns are squashed, and codes go by `code_key`. A column that is renamed to nothing is left out."""
 
     columns: dict[str, str] = field(default_factory=dict)
     codes: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -45,7 +50,7 @@ def renames_of(rules: Iterable[str], vocabularies: Iterable[str]) -> Renames:
             raise Failure("--map takes COLUMN=FIELD, COLUMN= or FIELD:CODE=CODE.", 2)
         vocabulary, _, code = old.partition(":")
         if code.strip() and squashed(vocabulary) in coded:
-            renames.codes.setdefault(coded[squashed(vocabulary)], {})[squashed(code)] = new.strip()
+            renames.codes.setdefault(coded[squashed(vocabulary)], {})[code_key(code)] = new.strip()
         else:
             renames.columns[squashed(old)] = new.strip()
     return renames

@@ -1,9 +1,10 @@
 """The rows under a header, in the form that tessera.stage_import takes."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Raw
@@ -13,12 +14,14 @@ from tessera.importing import cells
 from tessera.importing.cells import BadCell, Unusable
 from tessera.importing.conventions import Conventions
 from tessera.importing.header import Column, Header
-from tessera.importing.options import KINDS, Options, Renames, squashed
+from tessera.importing.options import KINDS, Options, Renames, code_key, squashed
 from tessera.spreadsheet import unguard
 
 Reader = Callable[[str], Any]
-# How databases write an empty cell. In a column of text it may be someone's name.
+# How databases write an empty cell. Null is also a name.
 _NULLS = frozenset({"NULL", "null", "\\N"})
+_NAMES = ("first_name", "last_name", "name")
+_SPLIT_NUMBER = re.compile(r"[($ -]*\d{1,3},\d{2,3}(\.\d+)?\)? *")
 # Dates and codes repeat, so each spelling is read once.
 _remembering = lru_cache(maxsize=20_000)
 
@@ -30,7 +33,9 @@ class RowReader:
         self.skipped = 0
         self._header, self._terms, self._renames, self._options = header, terms, renames, options
         self._conventions = Conventions(options, header.table.delimiter, self._cells_of_type)
-        self._columns = [(c, self._reader_for(c), c.field in terms["fields"]) for c in header.columns]
+        # An export has to come back just as the store held it.
+        self._is_export = {"kind", "known_at"} <= set(header.titles)
+        self._columns = [(c, self._cell_reader(c), c.field in terms["fields"]) for c in header.columns]
         # Empty titles at the end stand for no column.
         self._width = max(place for place, title in enumerate(header.titles, 1) if title)
         self._defaults = {"source": options.source} if options.source else {}
@@ -50,12 +55,12 @@ class RowReader:
         missing = self._width - len(texts)
         if missing > 0:
             texts = texts + [""] * missing
-        elif missing and "".join(texts[missing:]).strip():
+        elif missing and ("".join(texts[missing:]).strip() or self._splits_a_number(texts)):
             cause = "has more cells than the header. Put quotes around a cell that holds the delimiter"
             return _rejected(line, None, cause)
         for column, read, in_value in self._columns:
             try:
-                if (cell := _read(texts[column.place], column, read)) is not None:
+                if (text := texts[column.place]) and (cell := read(text)) is not None:
                     (value if in_value else row)[column.field] = cell
             except BadCell as fault:
                 row.setdefault("fault", (column, str(fault)))
@@ -63,14 +68,37 @@ class RowReader:
             return _rejected(line, *row["fault"]) | {"kind": row.get("kind", self._options.kind)}
         return row
 
+    def _splits_a_number(self, texts: list[str]) -> bool:
+        """An unquoted 1,234.50 moves each later cell along, and the one pushed off the end may be empty."""
+        return (
+            self._header.table.delimiter == ","
+            and len(texts) > len(self._header.titles)
+            and any(
+                _SPLIT_NUMBER.fullmatch(",".join(texts[column.place : column.place + 2]))
+                for column in self._header.columns
+                if column.type == "money"
+            )
+        )
+
+    def _cell_reader(self, column: Column) -> Reader:
+        nulls = (
+            frozenset()
+            if self._is_export
+            else _NULLS - {"NULL", "null"}
+            if column.field in _NAMES
+            else _NULLS
+        )
+        return partial(_read, column.type == "text", nulls, self._reader_for(column))
+
     def _reader_for(self, column: Column) -> Reader:
         if column.type == "code":
             return _remembering(self._code_reader(column.field))
-        # An export has to come back just as the store held it.
-        tidy: Reader = str if "known_at" in self._header.titles else cells.read_text
+        if self._is_export and column.type in ("text", "external_id", "zip"):
+            return unguard
+        file = self._conventions
         readers: dict[str, Reader] = {
-            "text": lambda text: tidy(unguard(text)),
-            "external_id": lambda text: tidy(unguard(cells.read_external_id(text))),
+            "text": lambda text: self._text(unguard(text), column),
+            "external_id": lambda text: unguard(cells.read_external_id(text)),
             "id": cells.read_id,
             "ssn": cells.read_ssn,
             "zip": cells.read_zip,
@@ -78,7 +106,7 @@ class RowReader:
             "kind": _read_kind,
             "date": _remembering(self._date),
             "end": _remembering(self._end),
-            "money": lambda text: cells.read_number(text, self._conventions.decimal_mark),
+            "money": lambda text: cells.read_number(text, file.money_mark, file.comma_allowed),
             "number": self._quantity,
         }
         return readers[column.type]
@@ -89,10 +117,22 @@ class RowReader:
         renamed = self._renames.codes.get(vocabulary, {})
 
         def read(text: str) -> str:
-            text = renamed.get(squashed(text), text)
+            text = renamed.get(code_key(text), text)
             return text if text in live else codes.get(squashed(text), text)
 
         return read
+
+    def _text(self, text: str, column: Column) -> str:
+        # Two stray quotes make one cell of all the rows between them. Only a note is likely to look so.
+        mark = self._header.table.delimiter
+        if (
+            mark
+            and text.count(mark) >= self._width - 1
+            and len(text.splitlines()) > 1
+            and column.field != "note"
+        ):
+            raise BadCell("runs on into the next rows. Is a quote left open?")
+        return cells.read_text(text)
 
     def _date(self, text: str) -> date:
         return cells.read_date(text, self._conventions.day_order)
@@ -109,8 +149,10 @@ class RowReader:
         return end + timedelta(days=1) if self._options.end_dates == "inclusive" else end
 
     def _quantity(self, text: str) -> Raw:
-        is_share = text.endswith("%")
-        number = Decimal(cells.read_number(text[:-1] if is_share else text, self._conventions.decimal_mark))
+        is_share, file = text.endswith("%"), self._conventions
+        number = Decimal(
+            cells.read_number(text[:-1] if is_share else text, file.decimal_mark, file.comma_allowed)
+        )
         return Raw(format((number / 100 if is_share else number).normalize(), "f"))
 
     def _cells_of_type(self, types: tuple[str, ...]) -> Iterator[tuple[int, str]]:
@@ -127,14 +169,14 @@ def _trimmed(text: str) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text[2:-1].isdigit() else text
 
 
-def _read(text: str, column: Column, read: Reader) -> Any:
-    if not text or not (text := _trimmed(text)) or (text in _NULLS and column.type != "text"):
+def _read(may_be_long: bool, nulls: frozenset[str], read: Reader, text: str) -> Any:
+    if not (text := _trimmed(text)) or text in nulls:
         return None
     if isinstance(text, Unusable):
-        raise BadCell("holds a spreadsheet error")
+        raise BadCell(text.cause)
     if "\0" in text:
         raise BadCell("holds a NUL character")
-    if len(text) > 500 and column.type != "text":
+    if len(text) > 500 and not may_be_long:
         raise BadCell("is too long")
     cell = read(text)
     return str(cell) if isinstance(cell, cells.Exact) else cell

@@ -1,8 +1,10 @@
 """The sheets of an xlsx file, streamed, with each cell as the text that stands for its value."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from copy import copy
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
@@ -13,7 +15,7 @@ from zipfile import ZipFile
 import openpyxl
 
 from tessera.failure import Failure
-from tessera.importing.cells import Exact, Unusable
+from tessera.importing.cells import Exact, Uncomputed, Unusable
 from tessera.importing.tables import Rows, Table
 
 _MEBIBYTE = 1024 * 1024
@@ -29,10 +31,11 @@ def sheet_tables(path: Path, stack: ExitStack) -> list[Table]:
     warnings.filterwarnings("ignore", module="openpyxl")
     with _explaining(path):
         _refuse_bomb(path)
+        stale = _awaits_calculation(path)
         file = stack.enter_context(path.open("rb"))
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
         stack.enter_context(closing(book))
-    return [Table(partial(_rows, path, sheet), sheet=sheet.title) for sheet in book.worksheets]
+    return [Table(partial(_rows, path, sheet, stale), sheet=sheet.title) for sheet in book.worksheets]
 
 
 @contextmanager
@@ -59,14 +62,46 @@ def _refuse_bomb(path: Path) -> None:
         raise Failure(f"{path.name} has over {_MOST_HELD // _MEBIBYTE} MiB of shared text. Save it as CSV.")
 
 
-def _rows(path: Path, sheet: Any) -> Rows:
+def _awaits_calculation(path: Path) -> bool:
+    """Programs that cannot calculate say so, and some save 0 as the result of every formula."""
+    with ZipFile(path) as archive:
+        books = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
+        return any(re.search(rb'fullCalcOnLoad="(1|true)"', book) for book in books)
+
+
+def _saved_results(sheet: Any) -> Any:
+    """openpyxl gives a book's formulas or their results. This twin spares loading the shared text twice."""
+    twin = copy(sheet)
+    twin.parent = copy(sheet.parent)
+    twin.parent._data_only = True
+    return twin
+
+
+def _rows(path: Path, sheet: Any, stale: bool) -> Rows:
     with _explaining(path):
         # Some writers declare too small a range, which would drop rows unseen.
         sheet.reset_dimensions()
+        # Not read until a formula is met, and then only as far as that.
+        results = enumerate(_saved_results(sheet).iter_rows(), 1)
         for line, cells in enumerate(sheet.iter_rows(), 1):
             if line > _MOST_ROWS:
                 raise Failure(f"{path.name} has more rows than a sheet can hold.")
-            yield line, [_text(cell) for cell in cells]
+            if any(cell.data_type == "f" for cell in cells):
+                saved = next(row for number, row in results if number == line)
+                yield line, [_result(cell, result, stale) for cell, result in zip(cells, saved, strict=True)]
+            else:
+                yield line, [_text(cell) for cell in cells]
+
+
+def _result(cell: Any, saved: Any, stale: bool) -> str:
+    # A result of "" is saved too, as an empty string.
+    if (
+        cell.data_type == "f"
+        and saved.data_type == "n"
+        and (saved.value is None or (stale and saved.value == 0))
+    ):
+        return Uncomputed("#N/A")
+    return _text(saved)
 
 
 def _text(cell: Any) -> str:
