@@ -445,6 +445,16 @@ CREATE TABLE tessera_store.access_log (
     id uuid NOT NULL,
     recorded_at timestamp with time zone NOT NULL,
     resource_id uuid,
+    person_id uuid GENERATED ALWAYS AS (
+CASE
+    WHEN (resource = 'person'::text) THEN resource_id
+    ELSE NULL::uuid
+END) STORED,
+    household_id uuid GENERATED ALWAYS AS (
+CASE
+    WHEN (resource = 'household'::text) THEN resource_id
+    ELSE NULL::uuid
+END) STORED,
     action text NOT NULL,
     resource text NOT NULL,
     user_role tessera_store.author_type NOT NULL,
@@ -881,6 +891,10 @@ ALTER TABLE ONLY tessera_store.tombstones
 ALTER TABLE ONLY tessera_store.vocabularies
     ADD CONSTRAINT vocabularies_pkey PRIMARY KEY (name);
 
+CREATE INDEX access_log_of_household ON tessera_store.access_log USING btree (household_id) WHERE (household_id IS NOT NULL);
+
+CREATE INDEX access_log_of_person ON tessera_store.access_log USING btree (person_id) WHERE (person_id IS NOT NULL);
+
 CREATE INDEX access_log_of_resource ON tessera_store.access_log USING btree (resource_id) WHERE (resource_id IS NOT NULL);
 
 CREATE UNIQUE INDEX changes_answered_once ON tessera_store.changes USING btree (refers_to) WHERE (refers_to IS NOT NULL);
@@ -896,6 +910,14 @@ CREATE INDEX facts_of_household ON tessera_store.facts USING btree (household_id
 CREATE INDEX facts_of_person ON tessera_store.facts USING btree (person_id, kind);
 
 CREATE INDEX finalizations_by_state ON tessera_store.finalizations USING btree (state, id);
+
+CREATE INDEX finalizations_of_household ON tessera_store.finalizations USING btree (household_id);
+
+CREATE INDEX holds_in_force ON tessera_store.holds USING btree (id) WHERE (released_at IS NULL);
+
+CREATE INDEX holds_of_household ON tessera_store.holds USING btree (household_id) WHERE (household_id IS NOT NULL);
+
+CREATE INDEX holds_of_person ON tessera_store.holds USING btree (person_id) WHERE (person_id IS NOT NULL);
 
 CREATE INDEX holds_of_subject ON tessera_store.holds USING btree (subject_id);
 

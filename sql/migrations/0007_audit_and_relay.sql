@@ -2,6 +2,8 @@ create table tessera_store.access_log (
   id uuid primary key,
   recorded_at timestamptz not null,
   resource_id uuid,
+  person_id uuid generated always as (case when resource = 'person' then resource_id end) stored,
+  household_id uuid generated always as (case when resource = 'household' then resource_id end) stored,
   action text not null,
   resource text not null,
   user_role tessera_store.author_type not null,
@@ -11,6 +13,8 @@ create table tessera_store.access_log (
 );
 create index access_log_of_resource on tessera_store.access_log (resource_id)
 where resource_id is not null;
+create index access_log_of_person on tessera_store.access_log (person_id) where person_id is not null;
+create index access_log_of_household on tessera_store.access_log (household_id) where household_id is not null;
 comment on table tessera_store.access_log is
   'What an auditor must see although it changed no fact, such as a search, an export or a hold.';
 comment on column tessera_store.access_log.detail is 'Ids, codes and counts, never a value.';

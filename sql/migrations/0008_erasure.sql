@@ -12,6 +12,9 @@ create table tessera_store.holds (
   constraint released_by_someone check ((released_at is null) = (released_by is null))
 );
 create index holds_of_subject on tessera_store.holds (subject_id);
+create index holds_of_person on tessera_store.holds (person_id) where person_id is not null;
+create index holds_of_household on tessera_store.holds (household_id) where household_id is not null;
+create index holds_in_force on tessera_store.holds (id) where released_at is null;
 comment on table tessera_store.holds is 'Until it is released, a hold stops every erasure of what it covers.';
 
 create trigger append_only

@@ -11,6 +11,7 @@ create table tessera_store.finalizations (
   constraint empty_only_when_cancelled check (household_id is not null or state = 'cancelled')
 );
 create index finalizations_by_state on tessera_store.finalizations (state, id);
+create index finalizations_of_household on tessera_store.finalizations (household_id);
 comment on table tessera_store.finalizations is
   'One row for each saga. One with no household was cancelled before it arrived, and refuses a late arrival.';
 comment on column tessera_store.finalizations.body_digest is

@@ -175,4 +175,4 @@ def _read_remaining_pages(client: "Client", request: Request, reply: dict[str, A
             request.method, request.path, request.query | pinned | {"after": reply["next"]}, request.body
         )
         reply["items"] += page["items"]
-        reply["next"] = page["next"] if page["items"] else None
+        reply["next"] = page["next"]

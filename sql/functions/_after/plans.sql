@@ -16,3 +16,16 @@ begin
   end loop;
 end;
 $$;
+
+-- Estimates grow with the store, and compiling a plan takes far longer than any of these calls.
+do $$
+declare
+  entry regprocedure;
+begin
+  for entry in
+    select p.oid from pg_catalog.pg_proc p where p.pronamespace = 'tessera'::regnamespace and p.prosecdef
+  loop
+    execute format('alter function %s set jit = off', entry);
+  end loop;
+end;
+$$;

@@ -22,10 +22,15 @@ create or replace function tessera.audit_page(
   recorded_to timestamptz default null, direction text default null, page_size integer default null,
   after uuid default null
 ) returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp set jit = off
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan set enable_sort = on
 as $$
 declare
   size integer;
+  newest_first boolean;
+  since constant uuid := tessera_core.first_id_at(audit_page.recorded_from);
+  until constant uuid := tessera_core.first_id_at(audit_page.recorded_to);
+  edge uuid;
   items json[];
 begin
   perform tessera_core.require_right('audit');
@@ -39,19 +44,45 @@ begin
     and not exists (select from tessera_store.access_log a where a.id = audit_page.after) then
     perform tessera_core.fail('invalid_field', 'after', hint => 'Give the next of the page before.');
   end if;
-  execute tessera_core.audit_query(tessera_core.is_newest_first(audit_page.direction)) into items using
+  newest_first := tessera_core.is_newest_first(audit_page.direction);
+  if audit_page.resource_id is null and num_nonnulls(action, resource, user_id, user_role, caller) > 0 then
+    edge := tessera_core.audit_edge(since, until, audit_page.after, newest_first);
+  end if;
+  -- Only one record's rows are few enough to sort. Any others are read in order, whatever the estimates.
+  perform set_config('enable_sort', (audit_page.resource_id is not null)::text, true);
+  execute tessera_core.audit_query(newest_first) into items using
     audit_page.action, audit_page.resource,
     case when audit_page.resource_id = '' then tessera_core.no_id()
       else tessera_core.as_id(to_jsonb(audit_page.resource_id), 'resource_id') end,
-    audit_page.user_id, audit_page.user_role, audit_page.caller, tessera_core.first_id_at(audit_page.recorded_from),
-    tessera_core.first_id_at(audit_page.recorded_to), audit_page.after, size + 1;
-  return tessera_core.page(items, size, 'id');
+    audit_page.user_id, audit_page.user_role, audit_page.caller, since, until, audit_page.after, size + 1, edge;
+  return tessera_core.page_through(items, size, 'id', edge);
 end;
 $$;
 
 comment on function tessera.audit_page is
   'One page of tessera.audit_events over [recorded_from, recorded_to), as JSON. A null filter matches everything, '
-  'and an empty one nothing. direction is asc or desc.';
+  'and an empty one nothing. direction is asc or desc. A page may be short, or empty, while next is not null.';
+
+-- The last id that one page looks at. These rows are cheap to pass over, so it takes five stretches.
+create or replace function tessera_core.audit_edge(since uuid, until uuid, after uuid, newest_first boolean)
+returns uuid
+language plpgsql stable
+as $$
+declare
+  low constant uuid := greatest(tessera_core.no_id(), since, case when not newest_first then after end);
+  high constant uuid := least('ffffffff-ffff-ffff-ffff-ffffffffffff', until, case when newest_first then after end);
+begin
+  return (
+    with span as not materialized (
+      select t.id
+      from (select c.id from tessera_store.changes c union all select a.id from tessera_store.access_log a) t
+      where t.id > low and t.id < high
+    )
+    (select s.id from span s where not newest_first order by s.id offset 5 * tessera_core.stretch() limit 1)
+    union all
+    (select s.id from span s where newest_first order by s.id desc offset 5 * tessera_core.stretch() limit 1));
+end;
+$$;
 
 -- Planned for each call, so that only the filters given count, and each source stops at a page.
 create or replace function tessera_core.audit_query(newest_first boolean) returns text
@@ -62,8 +93,9 @@ declare
   page constant text := format($page$
     where ($1 is null or action = $1) and ($2 is null or resource = $2) and ($3 is null or resource_id = $3)
       and ($4 is null or user_id = $4) and ($5 is null or user_role = $5) and ($6 is null or caller = $6)
-      and ($7 is null or id >= $7) and ($8 is null or id < $8) and ($9 is null or id %s $9)
-    order by id %s limit $10
+      and ($7 is null or id >= $7) and ($8 is null or id < $8) and ($9 is null or id %1$s $9)
+      and ($11 is null or $11 %1$s= id)
+    order by id %2$s limit $10
   $page$, case when newest_first then '<' else '>' end, direction);
 begin
   return format($query$

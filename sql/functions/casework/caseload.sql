@@ -22,7 +22,7 @@ $$;
 -- The households that a change between the two moments may have reached, in order. Few changes
 -- lead to theirs. Reading many again for each page would be quadratic, so then each household is asked.
 create or replace function tessera_core.households_touched(
-  known_then timestamptz, known_now timestamptz, after uuid, few integer default 50000
+  known_then timestamptz, known_now timestamptz, after uuid, few integer
 ) returns refcursor
 language plpgsql stable
 as $$
@@ -88,7 +88,7 @@ create or replace function tessera_core.caseload_items(
 language plpgsql stable
 as $$
 declare
-  touched constant refcursor := tessera_core.households_touched(known_then, known_now, after);
+  touched constant refcursor := tessera_core.households_touched(known_then, known_now, after, tessera_core.stretch());
   household uuid;
   summary jsonb;
   items json[] := '{}'::json[];

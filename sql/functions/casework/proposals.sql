@@ -35,7 +35,7 @@ as $$
 $$;
 
 create or replace function tessera_core.pending_like(
-  kind tessera_store.kind, source text, author_type text, recorded_before timestamptz
+  kind tessera_store.kind, source text, author_type text
 ) returns setof tessera_store.pending_proposals
 language sql stable
 as $$
@@ -46,7 +46,6 @@ as $$
     and (
       select (pending_like.source is null or c.source = pending_like.source)
         and (pending_like.author_type is null or c.author_type::text = pending_like.author_type)
-        and (recorded_before is null or c.recorded_at < recorded_before)
       from tessera_store.changes c
       where c.id = p.change_id)
 $$;
@@ -64,17 +63,24 @@ as $$
   where f.person_id = coalesce(facts_in_scope.person_id, f.person_id)
 $$;
 
+-- Ids sort by time, so an age is a bound on them.
+create or replace function tessera_core.last_id_aged(ctx tessera_core.context, days integer) returns uuid
+language sql stable
+as $$
+  select coalesce(
+    tessera_core.first_id_at((tessera_core.today(ctx.time_zone) + 1 - days)::timestamp at time zone ctx.time_zone),
+    'ffffffff-ffff-ffff-ffff-ffffffffffff')
+$$;
+
 -- One branch runs: the head of the whole queue, or what hangs on a few facts. Neither reads the rest.
 create or replace function tessera_core.queue(
   ctx tessera_core.context, person_id uuid, household_id uuid, kind text, source text, author_type text,
-  min_age_days integer, after uuid, most integer
+  after uuid, through uuid, most integer
 ) returns setof tessera.proposal_row
 language plpgsql stable
 as $$
 declare
   wanted constant tessera_store.kind := tessera_core.valid_kind(queue.kind);
-  old_enough constant timestamptz :=
-    (tessera_core.today(ctx.time_zone) + 1 - min_age_days)::timestamp at time zone ctx.time_zone;
 begin
   if queue.author_type not in ('worker', 'applicant', 'system') then
     perform tessera_core.fail('invalid_field', 'author_type', hint => 'Give worker, applicant or system.');
@@ -89,20 +95,19 @@ begin
     from (
       (
         select p.*
-        from tessera_core.pending_like(wanted, queue.source, queue.author_type, old_enough) p
-        where queue.person_id is null and queue.household_id is null
-          and p.change_id > coalesce(after, tessera_core.no_id())
+        from tessera_core.pending_like(wanted, queue.source, queue.author_type) p
+        where queue.person_id is null and queue.household_id is null and p.change_id > after and p.change_id <= through
         order by p.change_id
         limit most
       ) union all (
         select p.*
         from tessera_core.facts_in_scope(queue.person_id, queue.household_id) f
         cross join lateral (
-          select * from tessera_core.pending_like(wanted, queue.source, queue.author_type, old_enough) p
+          select * from tessera_core.pending_like(wanted, queue.source, queue.author_type) p
           where p.fact_id = f.id
           offset 0
         ) p
-        where p.change_id > coalesce(after, tessera_core.no_id())
+        where p.change_id > after and p.change_id <= through
         order by p.change_id
         limit most
       )
@@ -123,7 +128,8 @@ declare
 begin
   return query
     select * from tessera_core.queue(ctx, proposals.person_id, proposals.household_id, proposals.kind,
-      proposals.source, proposals.author_type, proposals.min_age_days, after => null, most => null);
+      proposals.source, proposals.author_type, tessera_core.no_id(),
+      tessera_core.last_id_aged(ctx, proposals.min_age_days), most => null);
 end;
 $$;
 
@@ -142,24 +148,35 @@ declare
   ctx constant tessera_core.context := tessera_core.enter('read history');
   size constant integer := tessera_core.page_size(list_proposals.page_size);
   today constant date := tessera_core.today(ctx.time_zone);
+  start constant uuid := coalesce(list_proposals.after, tessera_core.no_id());
+  old_enough constant uuid := tessera_core.last_id_aged(ctx, list_proposals.min_age_days);
+  edge uuid;
 begin
-  return tessera_core.page(array(
+  if num_nonnulls(person_id, household_id) = 0 and num_nonnulls(kind, source, author_type) > 0 then
+    select p.change_id into edge from tessera_store.pending_proposals p
+    where p.change_id > start and p.change_id <= old_enough
+    order by p.change_id offset tessera_core.stretch() limit 1;
+  end if;
+  return tessera_core.page_through(array(
     select to_json(item)
     from (
-      select p.*, person, array(
+      select p.*, theirs.person, array(
         select v
         from tessera_core.versions_of(ctx, p.person_id, p.valid_from, tessera_core.latest()) v
         where v.kind = p.kind and v.fact_id <> p.fact_id
         order by v.fact_id
       ) as other_facts
       from tessera_core.queue(ctx, list_proposals.person_id, list_proposals.household_id, list_proposals.kind,
-        list_proposals.source, list_proposals.author_type, list_proposals.min_age_days, after, size + 1) p
-      cross join tessera_core.person(ctx, p.person_id, today, tessera_core.latest()) person
+        list_proposals.source, list_proposals.author_type, start, least(edge, old_enough), size + 1) p
+      cross join lateral (
+        select person from tessera_core.person(ctx, p.person_id, today, tessera_core.latest()) person offset 0
+      ) theirs
     ) item
     order by item.id
-  ), size, 'id')::jsonb;
+  ), size, 'id', edge)::jsonb;
 end;
 $$;
 
 comment on function tessera.list_proposals is
-  'One page of tessera.proposals as JSON, each with its person and their other facts of that kind.';
+  'One page of tessera.proposals as JSON, each with its person and their other facts of that kind. '
+  'A filtered page may be short, or empty, while next is not null.';

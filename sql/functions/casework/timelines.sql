@@ -12,10 +12,10 @@ as $$
   select c.*
   from tessera_store.changes c
   where c.fact_id = pending_at.fact_id and c.status = 'proposed' and c.recorded_at <= pending_at.known
-    and not exists (
-      select
-      from tessera_core.accepted_between(c.fact_id, c.recorded_at, pending_at.known) later
-      where later.refers_to = c.id or later.action = 'redact')
+    and (select d.recorded_at <= pending_at.known from tessera_store.changes d where d.refers_to = c.id) is not true
+    and (
+      select k.shredded_at between c.recorded_at and pending_at.known
+      from tessera_store.redaction_keys k where k.fact_id = c.fact_id) is not true
 $$;
 
 -- The facts that a household's page shows: those of its members, and of anyone proposed as one.

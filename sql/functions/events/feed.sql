@@ -42,7 +42,7 @@ as $$
 declare
   wanted constant text[] := tessera_core.matching_types(feed_page.event_types);
   head constant bigint := tessera_core.head();
-  reached bigint := least(head, feed_page.after + 20000);
+  reached bigint := least(head, feed_page.after + tessera_core.stretch());
   items jsonb[];
 begin
   items := array(

@@ -84,19 +84,25 @@ create or replace function tessera.list_finalize_orphans(
   referenced uuid[] default null, through uuid default null, min_age_seconds bigint default 3600,
   page_size integer default null, after uuid default null
 ) returns jsonb
-language plpgsql security definer set search_path = pg_catalog, pg_temp
+language plpgsql security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('erase');
   size constant integer := tessera_core.page_size(list_finalize_orphans.page_size);
+  -- Given through, the caller has chosen how far to look.
+  edge constant uuid := (
+    select h.id from tessera_store.households h
+    where through is null and h.id > coalesce(after, tessera_core.no_id())
+    order by h.id offset tessera_core.stretch() limit 1);
   households constant uuid[] := tessera_core.unreferenced(
     list_finalize_orphans.referenced, make_interval(secs => list_finalize_orphans.min_age_seconds),
-    list_finalize_orphans.after, list_finalize_orphans.through, size + 1);
+    list_finalize_orphans.after, coalesce(list_finalize_orphans.through, edge), size + 1);
 begin
   return jsonb_build_object(
     'store_id', (select s.store_id from tessera_store.settings s),
     'items', array(select o from tessera_core.classify_orphans(ctx, households[:size]) o),
-    'next', case when cardinality(households) > size then households[size] end);
+    'next', case when cardinality(households) > size then households[size] else edge end);
 end;
 $$;
 

@@ -12,10 +12,13 @@ create or replace function tessera_core.holds_over(subjects uuid[]) returns seto
 language sql stable
 as $$
   select h.*
-  from tessera_store.holds h
-  where h.subject_id = any (holds_over.subjects || array(
+  from (
+    select unnest(holds_over.subjects)
+    union
     select f.household_id from tessera_store.facts f
-    where f.person_id = any (holds_over.subjects) and f.kind = 'household_member'))
+    where f.person_id = any (holds_over.subjects) and f.kind = 'household_member'
+  ) subject (id)
+  cross join lateral (select * from tessera_store.holds h where h.subject_id = subject.id offset 0) h
 $$;
 
 create or replace function tessera_core.is_held(subjects uuid[]) returns boolean
@@ -111,10 +114,12 @@ create or replace function tessera.list_holds(
   person_id uuid default null, household_id uuid default null, include_released boolean default false,
   page_size integer default null, after uuid default null
 ) returns jsonb
-language plpgsql stable security definer set search_path = pg_catalog, pg_temp
+language plpgsql stable security definer
+set search_path = pg_catalog, pg_temp set plan_cache_mode = force_generic_plan
 as $$
 declare
   subjects uuid[] := array_remove(array[list_holds.person_id, list_holds.household_id], null);
+  start constant uuid := coalesce(list_holds.after, tessera_core.no_id());
   size integer;
 begin
   perform tessera_core.require_right('erase');
@@ -129,12 +134,18 @@ begin
   return tessera_core.page(array(
     select tessera_core.hold(h)::json
     from (
-      select * from tessera_store.holds where subjects = '{}'
-      union all
-      select * from tessera_core.holds_over(subjects)
+      (
+        select * from tessera_store.holds h
+        where subjects = '{}' and h.id > start and h.released_at is null
+        order by h.id limit size + 1
+      ) union all (
+        select * from tessera_store.holds h
+        where subjects = '{}' and h.id > start and h.released_at is not null and list_holds.include_released
+        order by h.id limit size + 1
+      ) union all
+      select * from tessera_core.holds_over(subjects) h
+      where h.id > start and (h.released_at is null or list_holds.include_released)
     ) h
-    where h.id > coalesce(list_holds.after, tessera_core.no_id())
-      and (h.released_at is null or list_holds.include_released)
     order by h.id
     limit size + 1
   ), size, 'id');

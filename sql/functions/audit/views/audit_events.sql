@@ -1,5 +1,5 @@
 create or replace view tessera_core.audited_changes as
-select c.id, (select l.position from tessera_store.ledger l where l.change_id = c.id) as position, c.recorded_at,
+select c.id, l.position, c.recorded_at,
   tessera_core.event_type(f.kind, c) as event_type,
   tessera_core.audit_action(tessera_core.event_type(f.kind, c)) as action,
   tessera_core.audit_resource(tessera_core.event_type(f.kind, c)) as resource,
@@ -9,13 +9,13 @@ select c.id, (select l.position from tessera_store.ledger l where l.change_id = 
     'status', c.status, 'source', c.source, 'origin', c.origin, 'reason', c.reason, 'refers_to', c.refers_to,
     'author_household_id', c.author_household_id)) as detail
 from tessera_store.changes c
-join tessera_store.facts f on f.id = c.fact_id;
+join tessera_store.facts f on f.id = c.fact_id
+left join tessera_store.ledger l on l.change_id = c.id;
 
 create or replace view tessera_core.audited_accesses as
 select a.id, null::bigint as position, a.recorded_at, null::text as event_type, a.action, a.resource, a.resource_id,
   case when a.user_role = 'worker' then a.caller end as user_id, a.user_role::text as user_role, a.caller, a.login,
-  case when a.resource = 'person' then a.resource_id end as person_id,
-  case when a.resource = 'household' then a.resource_id end as household_id, a.detail
+  a.person_id, a.household_id, a.detail
 from tessera_store.access_log a;
 
 create or replace view tessera.audit_events as

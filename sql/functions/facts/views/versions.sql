@@ -21,7 +21,7 @@ select f.kind::text, v.fact_id, v.id as version_id, f.person_id, f.household_id,
   opened.content ->> 'evidence_ref' as evidence_ref, opened.content -> 'proposed_value' as proposed_value
 from tessera_store.facts f
 join tessera_store.fact_versions v on v.fact_id = f.id
-join tessera_store.changes c on c.id = v.stated_by
+join tessera_store.changes c on c.id = v.stated_by and c.fact_id = v.fact_id
 join tessera_store.redaction_keys k on k.fact_id = f.id
 cross join lateral (select tessera_core.visible_content(c) as content offset 0) opened
 where f.kind not in ('person', 'household') and (select tessera_core.view_requires('read'));
