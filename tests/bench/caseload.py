@@ -34,15 +34,16 @@ class Correction(NamedTuple):
 
 
 class Caseload:
-    def __init__(self, store, households):
+    def __init__(self, store, households, *, analyze=True):
         self.store, self.households, self.persons = store, households, households * MEMBERS
         with store.superuser() as session:
             session.execute(Path(__file__).with_suffix(".sql").read_text())
             starts = range(0, households, _CHUNK)
             with ThreadPoolExecutor(2) as pool:
                 list(pool.map(self._load, (starts[0::2], starts[1::2])))
-            session.execute("vacuum analyze")
-            session.execute("checkpoint")
+            if analyze:
+                session.execute("vacuum analyze")
+                session.execute("checkpoint")
             self.versions = session.value("select count(*) from tessera_store.fact_versions")
 
     def _load(self, starts):
