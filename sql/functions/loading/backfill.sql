@@ -47,10 +47,11 @@ begin
   if legacy is null then
     perform tessera_core.fail('legacy_table_unfit', 'was not found');
   end if;
-  select string_agg(wanted, ', ') into lacking
+  select string_agg(wanted.name, ', ' order by wanted.place) into lacking
   from unnest(
-    '{id,household_id,person_id,relationship,effective_date,end_date,active,created_at,updated_at}'::text[]) wanted
-  where not exists (select from pg_catalog.pg_attribute a where a.attrelid = legacy and a.attname = wanted);
+    '{id,household_id,person_id,relationship,effective_date,end_date,active,created_at,updated_at}'::text[]
+  ) with ordinality wanted (name, place)
+  where not exists (select from pg_catalog.pg_attribute a where a.attrelid = legacy and a.attname = wanted.name);
   if lacking is not null then
     perform tessera_core.fail('legacy_table_unfit', 'has no ' || lacking);
   elsif not has_any_column_privilege(session_user, legacy, 'select') then
