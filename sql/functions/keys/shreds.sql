@@ -20,6 +20,8 @@ as $$
     where k.shredded_at is not null
     union all
     select null, jsonb_build_object('tombstone', encode(t.hash, 'hex')) from tessera_store.tombstones t
+    union all
+    select null, jsonb_build_object('cancelled', s.id) from tessera_store.finalizations s where s.state = 'cancelled'
   ) listed (change_id, entry)
 $$;
 
@@ -45,7 +47,8 @@ end;
 $$;
 
 comment on function tessera.export_shreds is
-  'Every shred and tombstone so far, after a header row, for replay onto a restored backup. It holds no value.';
+  'Every shred, tombstone and cancelled finalization so far, after a header row, for replay onto a restored backup. '
+  'It holds no value.';
 
 create or replace function tessera_core.require_sealed_list(
   ctx tessera_core.context, header jsonb, entries jsonb, after integer
@@ -82,17 +85,33 @@ begin
   perform tessera_core.lock_subjects(tessera_core.owners_of(array(
     select e.fact_id from jsonb_to_recordset(entries) e (fact_id uuid))));
   for alike in
-    select array_agg(e.fact_id) as fact_ids, e.reason, e.compensated
-    from jsonb_to_recordset(entries) e (fact_id uuid, shredded_at text, reason text, compensated boolean)
+    select array_agg(e.fact_id) as fact_ids, e.reason, e.compensated, day
+    from jsonb_to_recordset(entries) e (fact_id uuid, shredded_at timestamptz, reason text, compensated boolean)
+    cross join tessera_core.day_of(e.shredded_at, ctx.time_zone) day
     join tessera_store.redaction_keys k on k.fact_id = e.fact_id and k.shredded_at is null
-    group by e.reason, e.compensated
+    group by e.reason, e.compensated, day
     order by min(e.shredded_at)
   loop
-    perform tessera_core.shred(ctx, alike.fact_ids, alike.reason, alike.compensated);
+    perform tessera_core.shred(ctx, alike.fact_ids, alike.reason, alike.compensated, alike.day);
   end loop;
   insert into tessera_store.tombstones (hash)
   select decode(e.tombstone, 'hex') from jsonb_to_recordset(entries) e (tombstone text) where e.tombstone is not null
   on conflict do nothing;
+end;
+$$;
+
+-- Left pending, one could be completed over its shredded graph. Left unknown, a late request would write it again.
+create or replace function tessera_core.cancel_again(ctx tessera_core.context, entries jsonb) returns void
+language plpgsql
+as $$
+declare
+  id uuid;
+begin
+  for id in select e.cancelled from jsonb_to_recordset(entries) e (cancelled uuid) where e.cancelled is not null loop
+    if coalesce((tessera_core.lock_finalization(ctx, id, 'cancel', null)).state, 'pending') = 'pending' then
+      perform tessera_core.settle_finalization(ctx, id, 'cancelled');
+    end if;
+  end loop;
 end;
 $$;
 
@@ -112,7 +131,8 @@ begin
   into counts
   from jsonb_to_recordset(entries) e (fact_id uuid)
   left join tessera_store.redaction_keys k on k.fact_id = e.fact_id;
-  if not replay_shreds.dry_run then
+  if not tessera_core.required(replay_shreds.dry_run, 'dry_run') then
+    perform tessera_core.cancel_again(ctx, entries);
     perform tessera_core.shred_again(ctx, entries);
   end if;
   return counts;

@@ -11,7 +11,7 @@ begin
   perform tessera_core.live_code(
     tessera_core.required(redact.reason, 'reason'), 'reason', ctx.codes -> 'redaction_reason');
   perform tessera_core.require_sort(redact.sort, redact.id);
-  if redact.dry_run then
+  if tessera_core.required(redact.dry_run, 'dry_run') then
     return tessera_core.redaction(tessera_core.scope_of(redact.id), dry_run => true);
   end if;
   perform tessera_core.use_key(

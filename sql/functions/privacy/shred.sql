@@ -1,8 +1,10 @@
 -- The one way that data is destroyed. It checks no hold and no right: its callers do.
 -- Shredding the details of a person or household erases that subject. A compensation also
--- withdraws the facts from every date. Returns the redactions made: none for what was already done.
+-- withdraws the facts from every date. A replay onto a backup gives the day of the original.
+-- Returns the redactions made: none for what was already done.
 create or replace function tessera_core.shred(
-  ctx tessera_core.context, fact_ids uuid[], reason text, compensates boolean default false
+  ctx tessera_core.context, fact_ids uuid[], reason text, compensates boolean default false,
+  original_day date default null
 ) returns tessera_store.changes[]
 language plpgsql set plan_cache_mode = force_generic_plan set lock_timeout = '5s'
 as $$
@@ -17,10 +19,11 @@ begin
     select k.fact_id from tessera_store.redaction_keys k
     where k.fact_id = any (shred.fact_ids) and k.shredded_at is null);
   if not shred.compensates then
-    perform tessera_core.disband(ctx, live);
+    perform tessera_core.disband(ctx, live, coalesce(shred.original_day, tessera_core.today(ctx.time_zone)));
   end if;
   -- A compensated applicant asked for nothing, and may well apply again under the same id.
-  perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates);
+  -- A replay brings its own tombstones: an id in the backup may since have become someone else's.
+  perform tessera_core.forget_hashes(live, leave_tombstones => not shred.compensates and shred.original_day is null);
   perform tessera_core.keep_payment_months(ctx, live);
   made := tessera_core.apply(ctx, array(
     select tessera_core.erasing_write(ctx, f, 'redact',
@@ -33,7 +36,11 @@ begin
   set shredded_at = m.recorded_at, generation = null, wrapped = null
   from unnest(made) m
   where k.fact_id = m.fact_id;
-  delete from tessera_store.pending_proposals p where p.fact_id = any (live);
+  -- A subject's fact that was shredded before may have had a close proposed since.
+  delete from tessera_store.pending_proposals p
+  where p.fact_id = any (live || array(
+    select unnest(tessera_core.scope_of(f.id)) from tessera_store.facts f
+    where f.id = any (live) and tessera_core.is_identity(f.kind)));
   update tessera_store.persons p set active = false where p.id = any (live);
   update tessera_store.households h set active = false where h.id = any (live);
   return made;
@@ -80,12 +87,12 @@ end;
 $$;
 
 -- An erased household takes no writes, so its memberships end now, or they never could.
-create or replace function tessera_core.disband(ctx tessera_core.context, household_ids uuid[]) returns void
+create or replace function tessera_core.disband(ctx tessera_core.context, household_ids uuid[], day date) returns void
 language plpgsql
 as $$
 declare
   closes constant tessera_core.write[] := array(
-    select tessera_core.erasing_write(ctx, f, 'close', tessera_core.today(ctx.time_zone), null)
+    select tessera_core.erasing_write(ctx, f, 'close', disband.day, null)
     from tessera_store.facts f
     where f.household_id = any (disband.household_ids) and f.kind = 'household_member'
     order by f.id);

@@ -1,5 +1,5 @@
 begin;
-select plan(24);
+select plan(27);
 select story.act_as('worker,service,data_steward', 'sam');
 select story.remember('person', 'Ada', (tessera.create_person('Ada', 'Okafor', external_id => 'P-1') ->> 'id')::uuid);
 select story.wage('Ada', '1500.00', '2026-01-01');
@@ -19,6 +19,9 @@ select is(story.error($$ select tessera.redact_fact(story.person('Cy'), 'court_o
   'the id of a person is not that of a fact');
 select is(story.error($$ select tessera.redact_person(story.household('Home'), 'court_order') $$),
   'not_found person_id', 'nor is that of a household a person''s');
+
+select is(story.error($$ select tessera.redact_fact(story.fact('Cy'), 'court_order', dry_run => null) $$),
+  'missing_field dry_run', 'a null dry_run is not taken for false');
 
 select tessera.redact_fact(story.fact('Cy'), 'entered_in_error');
 select is(story.windows('Cy') || ' ' || story.amounts('Cy'), '[2026-01-01,) redacted',
@@ -62,5 +65,13 @@ select is(tessera.person(story.person('Ben'), '2020-06-01') ->> 'household_id', 
   'though they once did');
 select is(story.error($$ select story.joins('Cy', 'Home', '2026-01-01') $$), 'subject_erased household_id',
   'an erased household takes no writes');
+
+select story.act_as('service,data_steward');
+select tessera.close(story.fact('Cy'), '2026-03-01',
+  author => jsonb_build_object('author_type', 'applicant', 'household_id', story.household('Flat')));
+select tessera.redact_fact(story.fact('Cy'), 'entered_in_error');
+select isnt_empty('select from tessera_store.pending_proposals', 'a repeat leaves a close that was proposed since');
+select tessera.redact_person(story.person('Cy'), 'subject_request');
+select is_empty('select from tessera_store.pending_proposals', 'erasing its person voids it');
 select * from finish();
 rollback;
