@@ -2,13 +2,19 @@
 
 import json
 import re
+import subprocess
+from contextlib import closing
 
 import pytest
 
+from tessera.doctor import server as server_checks
 from tessera.doctor import store as store_checks
+from tessera.local.cluster import Cluster
 from tests.support.cli import run_cli
 from tests.support.histories import person
-from tests.support.stores import MASTER_KEY
+from tests.support.machines import free_port, standby_of
+from tests.support.stores import MASTER_KEY, QUICK, Store
+from tests.support.waiting import wait_until
 
 
 def findings(env, subject):
@@ -82,10 +88,50 @@ def test_it_sees_a_ledger_a_relay_and_a_transaction_that_have_stalled(store, mon
     monkeypatch.setattr(store_checks, "LAG_SECONDS", 0)
     report = told(store.admin_environment, "lag")
     assert all(words in report for words in ("enter the ledger", "tessera relay", f"Session {forgotten.pid}"))
+    session.execute("update tessera_store.subscriptions set failing_since = now()")
+    assert "and failing" in told(store.admin_environment, "lag")
+
+
+def test_a_setting_may_be_spelt_as_postgres_allows(store):
+    store.superuser().execute(f"alter database {store.name} set synchronous_commit = true")
+    assert "synchronous_commit" not in told(store.environment, "durability")
+
+
+def test_it_names_an_owner_who_is_a_superuser(store):
+    store.superuser().execute("alter schema tessera_store owner to tester")
+    assert "alter role tester nosuperuser" in told(store.admin_environment, "grants")
+
+
+def test_it_sees_no_checksums_no_tls_and_a_standby_that_is_behind(folder, monkeypatch):
+    with (
+        Cluster(folder, port=free_port(), settings=QUICK) as cluster,
+        closing(Store(cluster, "postgres")) as store,
+    ):
+        cluster.stop()
+        subprocess.run([cluster.bin / "pg_checksums", "--disable", "--no-sync", cluster.data], check=True)
+        cluster.start()
+        env = {"TESSERA_DATABASE_URL": f"postgresql://postgres:{cluster.password}@127.0.0.1:{cluster.port}"}
+        assert "pg_checksums --enable" in told(env, "durability")
+        assert told(env, "transport") == ""
+        monkeypatch.setattr(server_checks, "LOOPBACK", [])
+        assert "without TLS" in told(env, "transport")
+
+        with standby_of(store), store.session(cluster.url()) as primary:
+            assert list(store_checks.server_lag(primary)) == []
+            monkeypatch.setattr(store_checks, "LAG_SECONDS", 0)
+
+            def is_behind():
+                primary.execute("select pg_logical_emit_message(true, 'test', '')")
+                return any("standby standby" in each.what for each in store_checks.server_lag(primary))
+
+            wait_until(is_behind, "the standby to report its lag")
 
 
 def test_an_empty_database_is_told_to_migrate(new_store):
-    env = new_store(migrated=False).admin_environment
+    empty = new_store(migrated=False)
+    empty.superuser().execute("create extension btree_gist version '1.2'")
+    env = empty.admin_environment
+    assert "alter extension btree_gist update" in told(env, "extensions")
     assert "tessera migrate" in told(env, "versions")
     assert "create extension pgcrypto" in told(env, "extensions")
 

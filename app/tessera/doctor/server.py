@@ -39,6 +39,10 @@ _LOGGING = (
     Rule("log_min_duration_statement", ("-1",), "warning", "values that are typed in psql can reach the log"),
 )
 
+LOOPBACK = ["127.0.0.0/8", "::1"]
+# `alter role` stores a value as it was typed.
+_SPELLINGS = {"true": "on", "yes": "on", "1": "on"}
+
 # What `alter role` and `alter database` have set in this database, for this login or one that serves.
 _OVERRIDES = """
     select concat_ws(' ',
@@ -86,8 +90,8 @@ def logging(connection: Connection) -> Iterator[Finding]:
 def transport(connection: Connection) -> Iterator[Finding]:
     in_the_clear = """
         select from pg_stat_ssl where pid = pg_backend_pid() and not ssl
-          and not inet_client_addr() <<= any ('{127.0.0.0/8, ::1}'::inet[])"""
-    if connection.execute(in_the_clear).rowcount:
+          and not inet_client_addr() <<= any (%s::inet[])"""
+    if connection.execute(in_the_clear, [LOOPBACK]).rowcount:
         yield Finding(
             "problem",
             "The connection to the database crosses a network without TLS, and carries the master key.",
@@ -105,7 +109,7 @@ def _breaches(connection: Connection, rule: Rule) -> Iterator[Finding]:
     bad = [
         (value, f"Run `{alter} {advised}`.")
         for alter, value in overrides(connection, rule.setting)
-        if value.lower() not in rule.good
+        if _SPELLINGS.get(value.lower(), value.lower()) not in rule.good
     ]
     if not bad and (value := _setting(connection, rule.setting)) not in rule.good:
         bad = [(value, f"Run `alter system {advised}` and `select pg_reload_conf()`, or ask your provider.")]

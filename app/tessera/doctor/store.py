@@ -59,10 +59,10 @@ def lag(database: Database) -> Iterator[Finding]:
         elif each["lag_seconds"] > LAG_SECONDS:
             fix = "Check that its destination keeps up." if each["running"] else "Start its `tessera relay`."
             yield Finding("warning", f"{what}, by {each['lag_seconds']:.0f} s.", fix)
-    yield from _server_lag(database.connection)
+    yield from server_lag(database.connection)
 
 
-def _server_lag(connection: Connection) -> Iterator[Finding]:
+def server_lag(connection: Connection) -> Iterator[Finding]:
     stalled = """
         select a.pid from pg_stat_activity a
         where a.datname = current_database() and a.state = 'idle in transaction'
