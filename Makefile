@@ -12,6 +12,8 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[test]'
+	@# Compiles what the service imports and no more, even where Python is told to keep no bytecode.
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -c 'import granian, tessera.cli, tessera.http.app as app; app.all_routes()'
 	@touch $@
 
 run: install

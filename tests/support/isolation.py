@@ -17,6 +17,8 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith(("TESSERA_", "PG")) and name not in KEPT:
             del os.environ[name]
+    # Container images often set this, and every program that a test starts would compile all it imports.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     hypothesis.settings.register_profile("tessera", derandomize=True, deadline=None, database=None)
     hypothesis.settings.load_profile("tessera")
 
