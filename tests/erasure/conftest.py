@@ -1,9 +1,10 @@
 import json
+from uuid import uuid4
 
 import pytest
 
 from tests.support.cli import run_cli
-from tests.support.orphans import APPLICATIONS, orphan
+from tests.support.orphans import APPLICATIONS, graph, orphan
 from tests.support.servers import Server
 from tests.support.stores import cloned
 
@@ -25,6 +26,9 @@ class Agency:
 
     def file(self, *household_ids):
         self.applications.execute("insert into applications select unnest(%s::uuid[])", [list(household_ids)])
+
+    def finalize(self):
+        return self.service.call("finalize", finalization_id=uuid4(), **graph())
 
     def run(self, *arguments, role, **environment):
         token = {"TESSERA_TOKEN": self.server.token(role)}

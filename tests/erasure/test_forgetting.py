@@ -32,6 +32,7 @@ def test_no_read_event_or_replay_shows_a_value_afterwards(server, cli):
     fact = write(everyone, "POST", claims, wage("7311.17", "2025-01-01", note="night shifts"))["fact_id"]
     write(everyone, "POST", claims, wage("7422.28", "2025-03-01", fact_id=fact))
     proposal = write(server.client("service"), "POST", claims, wage("7533.39", "2025-05-01", fact_id=fact))
+    pinned = write(everyone, "POST", f"/v1/households/{case.household_id}/snapshots", {"as_of": "2025-04-01"})
     write(everyone, "DELETE", f"{claims}/{fact}?as_of=2025-01-01")
     then = {"known_at": proposal["recorded_at"]}
 
@@ -42,6 +43,9 @@ def test_no_read_event_or_replay_shows_a_value_afterwards(server, cli):
             everyone.get(f"/v1/households/{case.household_id}/full", params=then | {"as_of": "2025-02-01"}),
             everyone.get(f"/v1/persons/{person}/history"),
             everyone.get("/v1/export/persons", params=then | {"as_of": "2025-04-01"}),
+            everyone.get(f"/v1/snapshots/{pinned['id']}"),
+            everyone.get(f"/v1/snapshots/{pinned['id']}/changes"),
+            everyone.get("/v1/audit", params={"resource_id": person}),
             everyone.get("/v1/proposals", params={"person_id": person}),
             everyone.post("/v1/persons/search", json={"external_id": "Q-PLANTED"}),
             *(replay() for replay in replays),

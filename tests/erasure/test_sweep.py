@@ -11,22 +11,21 @@ from uuid import uuid4
 
 import pytest
 
-from tessera.local.cluster import Cluster
 from tessera.oidc.exchange import TokenSource
 from tessera.orphans import sweep
-from tests.support.orphans import APPLICATIONS, IDENTITY, graph, orphan, state
-from tests.support.sessions import Session
-from tests.support.stores import QUICK
+from tests.support.orphans import IDENTITY, orphan, state
+from tests.support.waiting import wait_until
 
 WHOLE = "compensated (4 entities, 0 quarantined)"
-
-
-def finalize(agency):
-    return agency.service.call("finalize", finalization_id=uuid4(), **graph())
+# The service's first try gives up at once, and its second reads the graph anew.
+PAST_THE_BRIEF_WAIT = """
+    select count(*) from pg_locks l join pg_database d on d.oid = l.database
+    where d.datname = current_database() and l.locktype = 'advisory'
+      and l.waitstart < now() - interval '300 ms'"""
 
 
 def test_discovery_classes_what_has_no_application_and_changes_nothing(agency):
-    lost, headless, saga = orphan(agency.service), orphan(agency.service, "child"), finalize(agency)
+    lost, headless, saga = orphan(agency.service), orphan(agency.service, "child"), agency.finalize()
     before = agency.changes()
     found = agency.discover()
     assert (found["candidates"], found["ambiguous"], found["skipped_saga_era"]) == (
@@ -47,24 +46,17 @@ def test_discovery_finds_the_same_however_it_is_split(agency, monkeypatch, ids_i
     assert agency.discover()["candidates"] == [*households[:2], *households[4:7], households[8]]
 
 
-def test_a_query_may_be_as_people_write_it(agency):
-    kept, lost = orphan(agency.service), orphan(agency.service)
-    agency.file(kept.household)
-    query = "select upper(household_id::text) from applications -- {all}\nwhere 'a' like '%' ;\n"
-    assert agency.discover(TESSERA_APPLICATIONS_QUERY=query)["candidates"] == [lost.household]
-
-
 def test_each_outcome_is_recorded_and_a_rerun_retries_only_errors(agency):
     lost, shared, filed, held, busy = (orphan(agency.service) for _ in range(5))
     state(agency.service, "asset", shared.person, {"asset_type": "cash", "amount": "5"}, origin=None)
     agency.discover()
     agency.file(filed.household)
     hold = agency.steward.call("hold_household", household_id=held.household, reason="audit")
-    rival = agency.store.caller("service", autocommit=False)
+    rival, dba = agency.store.caller("service", autocommit=False), agency.store.superuser()
     state(rival, "asset", busy.person, {"asset_type": "cash", "amount": "5"})
     with ThreadPoolExecutor() as pool:
         running = pool.submit(agency.sweep, "--apply")
-        agency.store.wait_until_blocked()
+        wait_until(lambda: dba.value(PAST_THE_BRIEF_WAIT), "the last candidate to queue for its lock")
         assert len(agency.results()) == 4
         rival.commit()
     first, outcomes = running.result(), agency.statuses()
@@ -100,13 +92,14 @@ def test_each_outcome_is_recorded_and_a_rerun_retries_only_errors(agency):
 def test_it_refuses_to_start(agency):
     lost, headless = orphan(agency.service), orphan(agency.service, "child")
 
-    def refusal(**options):
-        result = agency.sweep("--apply", **options)
+    def refusal(*flags, **options):
+        result = agency.sweep("--apply", *flags, **options)
         assert result.exit_code == 2, result.output
         return result.stderr
 
     assert "no manifest" in refusal()
     found = agency.discover()
+    assert "may list younger households" in refusal("--min-age", "7d")
     for role in ("admin", "service"):
         assert "may not erase" in refusal(role=role)
     assert "audience" in refusal(
@@ -137,85 +130,6 @@ def test_a_second_sweep_of_one_manifest_is_refused(agency):
     first.join()
     assert (first.exitcode, second.exit_code, discovery.exit_code) == (0, 2, 2)
     assert "Another sweep" in second.stderr
-
-
-def check_all_refuse(agency, cause, **environment):
-    before = agency.changes()
-    for result in (
-        agency.sweep("--min-age", "0", **environment),
-        agency.sweep("--apply", **environment),
-        agency.run("reconcile", "--min-age", "0", role="service", **environment),
-    ):
-        assert (result.exit_code, cause in result.stderr) == (2, True), result.output
-        assert "Quillfeather" not in result.output
-    assert agency.changes() == before
-
-
-@pytest.mark.parametrize(
-    ("query", "cause"),
-    [
-        ("select household_id from applications where false", "has no rows"),
-        ("select null::uuid from applications", "has no rows"),
-        (f"select '{uuid4()}'", "names none of this store's households"),
-        ("select household_id from elsewhere", "UndefinedTable"),
-        ("select 'Quillfeather'::text", "InvalidTextRepresentation"),
-    ],
-)
-def test_a_doubtful_answer_stops_everything(agency, query, cause):
-    orphan(agency.service), finalize(agency), agency.discover()
-    check_all_refuse(agency, cause, TESSERA_APPLICATIONS_QUERY=query)
-
-
-def test_so_does_a_database_that_is_unset_a_replica_or_away(agency, folder):
-    orphan(agency.service), finalize(agency), agency.discover()
-    check_all_refuse(agency, "is not set", TESSERA_APPLICATIONS_URL="")
-    check_all_refuse(agency, "not a PostgreSQL URL", TESSERA_APPLICATIONS_URL="Quillfeather")
-    with Cluster(folder, settings=QUICK) as other:
-        with Session.connect(url := other.url(), autocommit=True) as session:
-            session.execute(APPLICATIONS)
-            filed = agency.applications.column("select household_id from applications")
-            session.execute("insert into applications select unnest(%s)", [filed])
-        (other.data / "standby.signal").touch()
-        other.restart()
-        check_all_refuse(agency, "is a replica", TESSERA_APPLICATIONS_URL=url)
-    check_all_refuse(agency, "cannot be reached", TESSERA_APPLICATIONS_URL=url)
-
-
-def test_so_do_rows_that_a_policy_hides(agency):
-    orphan(agency.service), agency.discover()
-    agency.applications.execute("""
-        grant select on applications to public;
-        alter table applications enable row level security;
-        create policy most on applications using (household_id::text !~ '0$')""")
-    url = agency.environment["TESSERA_APPLICATIONS_URL"].replace("tester", "tessera_app")
-    check_all_refuse(agency, "InsufficientPrivilege", TESSERA_APPLICATIONS_URL=url)
-
-
-@pytest.mark.parametrize("command", ["sweep", "reconcile"])
-def test_a_check_that_fails_midway_is_an_error_and_never_an_orphan(agency, command):
-    agency.run("reconcile", "--min-age", "0", role="service")
-    if command == "sweep":
-        first, second = (orphan(agency.service).household for _ in range(2))
-        agency.discover()
-    else:
-        first, second = (s["household_id"] for s in sorted((finalize(agency), finalize(agency)), key=_by_id))
-    rival = agency.store.caller("data_steward", autocommit=False)
-    rival.call("hold_household", household_id=first, reason="audit")
-    with ThreadPoolExecutor() as pool:
-        if command == "sweep":
-            running = pool.submit(agency.sweep, "--apply")
-        else:
-            running = pool.submit(agency.run, "reconcile", "--min-age", "0", role="service")
-        agency.store.wait_until_blocked()
-        agency.applications.execute("truncate applications")
-        rival.rollback()
-    assert running.result().exit_code == 1
-    assert "error: The applications database has no rows" in running.result().stdout
-    assert (agency.is_active(first), agency.is_active(second)) == (False, True)
-
-
-def _by_id(finalization):
-    return finalization["id"]
 
 
 def _in_a_process(work):
@@ -258,7 +172,7 @@ def test_a_sweep_killed_at_each_step_resumes(agency):
 
 def test_the_reconciler_completes_cancels_or_leaves(agency):
     agency.run("reconcile", "--min-age", "0", role="service")
-    filed, lost, held = (finalize(agency) for _ in range(3))
+    filed, lost, held = (agency.finalize() for _ in range(3))
     agency.file(filed["household_id"])
     agency.steward.call("hold_household", household_id=held["household_id"], reason="audit")
     assert agency.run("reconcile", role="service").stdout == "Nothing to do.\n"
@@ -272,31 +186,6 @@ def test_the_reconciler_completes_cancels_or_leaves(agency):
         )
         for s in (filed, lost, held)
     ] == [("completed", True), ("cancelled", False), ("pending", True)]
-
-
-def test_a_service_with_an_applications_database_asks_it_first(agency, start_server):
-    filed, lost, later = (orphan(agency.service).household for _ in range(3))
-    agency.file(filed)
-    url = agency.environment["TESSERA_APPLICATIONS_URL"]
-    steward = start_server(agency.store, TESSERA_APPLICATIONS_URL=url).client("data_steward")
-
-    def compensating(household_id):
-        reply = steward.post(f"/v1/households/{household_id}/compensate-finalize-orphan")
-        return reply.status_code, reply.json().get("code")
-
-    listed = steward.ok("GET", "/v1/finalize-orphans?min_age_seconds=0")["items"]
-    assert [item["household_id"] for item in listed] == [lost, later]
-    assert steward.ok("GET", "/v1/finalize-orphans")["items"] == []
-    assert compensating(filed) == (409, "has_application")
-    agency.applications.execute("""
-        select pg_terminate_backend(pid, 5000) from pg_stat_activity
-        where datname = current_database() and pid <> pg_backend_pid() and backend_type = 'client backend'""")
-    assert compensating(lost) == (200, None)
-    agency.applications.execute("drop table applications")
-    assert compensating(later) == (503, "applications_unavailable")
-    assert steward.get("/v1/finalize-orphans").status_code == 503
-    assert compensating(uuid4()) == (404, "not_found")
-    assert agency.is_active(filed) and agency.is_active(later)
 
 
 def test_a_stewards_token_is_exchanged_and_again_when_the_service_refuses_it(

@@ -11,14 +11,17 @@ from tessera.failure import Failure
 from tessera.settings import Settings
 
 # Each statement brings its own settings, which end with it: safe behind a pooler. With row security
-# off, a policy that would hide an application is an error.
+# off, a policy that would hide an application is an error. The union refuses a second column, whose
+# households would otherwise count as having no application.
 _ASK = """
 set transaction read only;
 set local row_security = off;
 set local statement_timeout = {timeout};
 with named (id) as not materialized (
   select application.id::uuid from (
+    select * from (
 {query}
+    ) given union all select null where false
   ) application (id)
 )
 select pg_is_in_recovery(), exists (select from named where id is not null), ({question})

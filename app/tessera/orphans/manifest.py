@@ -19,6 +19,7 @@ _AGAIN = "Run discovery again, without --apply."
 class Manifest(msgspec.Struct, kw_only=True):
     store_id: UUID
     discovered_at: datetime
+    min_age_seconds: int = 0
     digest: str = ""
     candidates: list[UUID] = []
     ambiguous: list[UUID] = []

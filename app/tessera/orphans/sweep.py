@@ -25,7 +25,7 @@ def discover(
     applications: Applications, session: Session, min_age: int, progress: Callable[[int, int], None]
 ) -> Manifest:
     """Walk the households in the order of their ids, sending the store the referenced ones of each range."""
-    found = Manifest(store_id=store_id(session), discovered_at=datetime.now(UTC))
+    found = Manifest(store_id=store_id(session), discovered_at=datetime.now(UTC), min_age_seconds=min_age)
     lists = {
         "candidate": found.candidates,
         "ambiguous": found.ambiguous,

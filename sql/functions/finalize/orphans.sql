@@ -101,6 +101,7 @@ declare
 begin
   return jsonb_build_object(
     'store_id', (select s.store_id from tessera_store.settings s),
+    'applications_checked', list_finalize_orphans.referenced is not null,
     'items', array(select o from tessera_core.classify_orphans(ctx, households[:size]) o),
     'next', case when cardinality(households) > size then households[size] else edge end);
 end;
@@ -108,7 +109,8 @@ $$;
 
 comment on function tessera.list_finalize_orphans is
   'One page of tessera.finalize_orphans, over the ids in (after, through]. referenced need only hold the ids '
-  'in that range; without it, the households that have an application are listed too.';
+  'in that range; without it, the households that have an application are listed too, '
+  'and applications_checked is false.';
 
 create or replace function tessera.count_households(household_ids uuid[]) returns jsonb
 language plpgsql stable security definer

@@ -11,7 +11,6 @@ from tessera.cli.display import record, rows, table
 from tessera.cli.flags import PAGING
 
 _MIN_AGE_HELP = "Leave out whatever is younger."
-_ORPHANS = table(household="household_id", **{"class": "class"})
 
 
 def _send_file(request: Request) -> None:
@@ -25,6 +24,14 @@ def _show_receipts(reply: dict[str, Any]) -> Iterator[str]:
     yield from record(reply | {"receipts": None})
     yield ""
     yield from rows(reply["receipts"], {"kind": "kind", "id": "id", "path": "path"})
+
+
+def _show_orphans(reply: dict[str, Any]) -> Iterator[str]:
+    yield from rows(reply["items"], {"household": "household_id", "class": "class"})
+    if not reply["applications_checked"]:
+        yield ""
+        yield "The service has no applications database, so any of these may have an application."
+        yield "`tessera sweep-finalize-orphans` checks."
 
 
 def _show_compensation(reply: dict[str, Any]) -> Iterator[str]:
@@ -77,7 +84,7 @@ commands = [
         "List what finalize wrote, but for what the service knows to have an application.",
         query("--min-age-seconds", _MIN_AGE_HELP, type=int),
         PAGING,
-        show=_ORPHANS,
+        show=_show_orphans,
     ),
     RouteCommand(
         "orphan search",
@@ -88,7 +95,7 @@ commands = [
         body("--limit", "The most items in a page.", type=int),
         body("--after", "Only ids above this one."),
         body("--through", "Only ids up to this one."),
-        show=_ORPHANS,
+        show=_show_orphans,
         keyed=False,
     ),
     RouteCommand(

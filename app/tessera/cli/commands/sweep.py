@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from tessera.failure import Failure
 from tessera.settings import load_settings
@@ -53,7 +54,8 @@ def sweep(manifest: Path, apply: bool, min_age: int) -> None:
     TESSERA_APPLICATIONS_URL. It exits with 1 when errors remain, and 2 when it refused to start.
     """
     if apply:
-        _apply(manifest)
+        source = click.get_current_context().get_parameter_source("min_age")
+        _apply(manifest, 0 if source is ParameterSource.DEFAULT else min_age)
     else:
         _discover(manifest, min_age)
 
@@ -76,7 +78,7 @@ def _discover(path: Path, min_age: int) -> None:
     click.echo(f"Nothing was changed. Review {path}, then run again with --apply.")
 
 
-def _apply(path: Path) -> None:
+def _apply(path: Path, min_age: int) -> None:
     from tessera.orphans.applications import Applications
     from tessera.orphans.manifest import opened
     from tessera.orphans.service import Session, referenced_households, refusing_to_start
@@ -86,6 +88,8 @@ def _apply(path: Path) -> None:
     with ExitStack() as stack:
         with refusing_to_start():
             manifest = stack.enter_context(opened(path))
+            if min_age > manifest.min_age_seconds:
+                raise Failure(f"{path} may list younger households. Discover again with this --min-age.")
             applications = stack.enter_context(Applications(settings := load_settings()))
             session = Session(settings)
             if manifest.store_id != store_id(session):

@@ -69,7 +69,7 @@ async def list_finalize_orphans(query: OrphanPaging, store: Store) -> Response[O
     """List the households that finalize wrote and that may be orphans, by id.
 
     A service that has an applications database leaves out those that it names, so a page can be short.
-    Without one, those that have an application are listed too.
+    Without one, those that have an application are listed too, and `applications_checked` is false.
     """
     page = await store.call("list_finalize_orphans", query)
     return await _without_applications(page, store.service)
@@ -131,4 +131,5 @@ async def _without_applications(reply: Response[Orphans], service: Service) -> R
     if (named := await _named_among([str(item.household_id) for item in page.items], service)) is None:
         raise problem("applications_unavailable")
     page.items = [item for item in page.items if str(item.household_id) not in named]
+    page.applications_checked = True
     return Response(msgspec.json.encode(page))

@@ -131,7 +131,10 @@ class Orphan(Shape):
 
 
 class Orphans(Shape):
+    """Unless `applications_checked`, even a `candidate` may have an application."""
+
     store_id: UUID
+    applications_checked: bool
     items: list[Orphan]
     next: UUID | None
 
