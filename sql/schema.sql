@@ -624,10 +624,13 @@ CREATE TABLE tessera_store.imported_rows (
     change_id uuid NOT NULL,
     valid_from date NOT NULL,
     valid_to date,
+    overtaken boolean DEFAULT false NOT NULL,
     subject_hash bytea
 );
 
 COMMENT ON TABLE tessera_store.imported_rows IS 'What was last imported for each row: its window, and the change that holds its value.';
+
+COMMENT ON COLUMN tessera_store.imported_rows.overtaken IS 'Another row has since been imported over its first day, so it no longer stands.';
 
 COMMENT ON COLUMN tessera_store.imported_rows.subject_hash IS 'The keyed hash of the external id that files know a person or household by, even once that is corrected.';
 

@@ -15,12 +15,15 @@ create table tessera_store.imported_rows (
   change_id uuid not null,
   valid_from date not null,
   valid_to date,
+  overtaken boolean not null default false,
   subject_hash bytea,
   primary key (fact_id, valid_from)
 );
 create index imported_subjects on tessera_store.imported_rows (subject_hash) where subject_hash is not null;
 comment on table tessera_store.imported_rows is
   'What was last imported for each row: its window, and the change that holds its value.';
+comment on column tessera_store.imported_rows.overtaken is
+  'Another row has since been imported over its first day, so it no longer stands.';
 comment on column tessera_store.imported_rows.subject_hash is
   'The keyed hash of the external id that files know a person or household by, even once that is corrected.';
 

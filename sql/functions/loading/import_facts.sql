@@ -92,7 +92,8 @@ begin
   elsif fact.data_key is null then
     perform tessera_core.fail('row_erased', 'the row');
   end if;
-  select i.change_id, i.valid_to, tessera_core.same_value(o.content -> 'value', w.content -> 'value') as same_value
+  select i.change_id, i.valid_to,
+    not i.overtaken and tessera_core.same_value(o.content -> 'value', w.content -> 'value') as same_value
   into last
   from tessera_store.imported_rows i, tessera_core.opened(i.change_id, fact.data_key) o
   where i.fact_id = s.fact_id and i.valid_from = s.valid_from;

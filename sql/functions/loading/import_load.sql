@@ -87,6 +87,9 @@ begin
     where s.outcome = 'added' and (select true from tessera_store.tombstones t where t.hash = s.external_hash);
   end if;
   made := tessera_core.apply(ctx, tessera_core.staged_writes(chunk));
+  if exists (select from unnest(staged) s where s.outcome = 'changed') then
+    perform tessera_core.overtake_rows(made);
+  end if;
   perform tessera_core.remember_rows(kind, staged, made);
   return (select count(*) from unnest(made) m where m.status = 'proposed');
 end;
@@ -137,6 +140,19 @@ begin
 end;
 $$;
 
+-- Otherwise a file that moves a boundary back to where it once was would count as unchanged.
+create or replace function tessera_core.overtake_rows(made tessera_store.changes[]) returns void
+language plpgsql
+as $$
+begin
+  update tessera_store.imported_rows i
+  set overtaken = true
+  from unnest(made) m
+  where m.status <> 'proposed' and i.fact_id = m.fact_id
+    and i.valid_from >= m.valid_from and i.valid_from < coalesce(m.valid_to, 'infinity');
+end;
+$$;
+
 -- `made` has one change for each row that had none, in the same order.
 create or replace function tessera_core.remember_rows(
   kind tessera_store.kind, staged tessera_store.staged_rows[], made tessera_store.changes[]
@@ -152,7 +168,7 @@ begin
     case when tessera_core.is_identity(kind) then s.external_hash end
   from unnest(staged) s
   on conflict (fact_id, valid_from) do update
-  set valid_to = excluded.valid_to, change_id = excluded.change_id,
+  set valid_to = excluded.valid_to, change_id = excluded.change_id, overtaken = false,
     subject_hash = coalesce(excluded.subject_hash, i.subject_hash);
 
   if not tessera_core.is_identity(kind) then
