@@ -117,8 +117,8 @@ begin
   if translate(digits, '123456789', '000000000') = '0000-00-00' then
     return digits::date;
   end if;
-  perform tessera_core.fail('invalid_field', field, hint);
-  return null;
+  -- This refuses all but a blank, which is how a date is cleared.
+  return tessera_core.as_matching(given, field, '^[0-9]{4}-[0-9][0-9]-[0-9][0-9]$', hint)::date;
 exception when data_exception then
   perform tessera_core.fail('invalid_field', field, hint);
   return null;

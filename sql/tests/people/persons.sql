@@ -1,5 +1,5 @@
 begin;
-select plan(33);
+select plan(34);
 
 select tessera.create_person('Ada', 'Okafor', '1988-04-23', '900-12-3456', 'CASE-1') - 'likely_duplicates'
   as created \gset
@@ -55,5 +55,8 @@ select is(jsonb_path_query_array(:'batch', '$.items[*].first_name'), '["Cy", "Ad
   'a batch has each person once, in the order asked');
 select is(:'batch'::jsonb #>> '{items,0,income,0,value,amount}', '100.00', 'with their facts');
 select is(:'batch'::jsonb -> 'unknown_ids', jsonb_build_array(:'nobody'::text), 'and lists the unknown ids');
+
+select tessera.create_person('Ben', 'Eze', date_of_birth => '1990-01-01') ->> 'id' as ben \gset
+select is(tessera.update_person(:'ben', '{"date_of_birth": null}') ->> 'date_of_birth', null, 'null clears a date');
 select * from finish();
 rollback;
