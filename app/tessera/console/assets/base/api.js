@@ -21,6 +21,7 @@ export async function request(method, path, { query = {}, body, key } = {}) {
     "Content-Type": body && "application/json",
     "Idempotency-Key": key,
   });
+  // no-store also sends Cache-Control: no-cache, so a read after a write is never answered by a replica.
   const reply = await fetch(address, {
     method,
     headers,
