@@ -33,5 +33,9 @@ def unguard(cell: str) -> str:
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """The rows as RFC 4180 lines. Call it once for each part of a stream."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(guard, row) for row in rows)
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [guard(value) for value in row]
+        # Readers drop the spaces that start a cell, unless it is in quotes.
+        (quoting if any(cell.startswith(" ") for cell in cells) else plain).writerow(cells)
     return text.getvalue()

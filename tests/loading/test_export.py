@@ -13,16 +13,16 @@ from tests.support.servers import Server
 
 KINDS = ("person", "household", "household_member", "income", "asset", "expense", "address")
 FORMULA = '=HYPERLINK("x"),\nN\u0303\xa0.'
-FACTS = """select kind, fact_id, person_id, household_id, valid_from, valid_to, value, claim_source, note
-    from tessera.fact_versions where superseded_at is null and not redacted order by fact_id"""
-PERSONS = """select id, first_name, date_of_birth, ssn_last4, external_id, household_id
+FACTS = """select kind, fact_id, person_id, household_id, valid_from, valid_to, value, claim_source, note,
+    evidence_ref from tessera.fact_versions where superseded_at is null and not redacted order by fact_id"""
+PERSONS = """select id, first_name, last_name, date_of_birth, ssn_last4, external_id, household_id
     from tessera.persons order by id"""
 
 
 @pytest.fixture(scope="module")
 def case(module_store):
     with Server(module_store.environment, store=module_store) as server, closing(Case(server)) as case:
-        child = case.new_person(first_name="-Bo", ssn="012345678", external_id="007")
+        child = case.new_person(first_name="-Bo", last_name=" Li ", ssn="012345678", external_id="007")
         case.join(child, "child")
         assert case.facts
         loss = {
@@ -31,7 +31,7 @@ def case(module_store):
             "frequency": "annual",
             "employer": FORMULA,
         }
-        case.state(value=loss, valid_to="2199-01-01", note="'@home")
+        case.state(value=loss, valid_to="2199-01-01", note="'@home", evidence_ref="NULL")
         case.state("expenses", value=VALUES["expenses"] | {"for_person_id": child})
         session = module_store.superuser()
         session.call("redact_fact", fact_id=case.state()["fact_id"], reason="entered_in_error")

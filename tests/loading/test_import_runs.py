@@ -58,6 +58,14 @@ def test_rejects_are_written_out_and_can_be_fixed_in_place(importer, tmp_path, m
     assert importer.load(wages(("007", "=c", "300"))) == {"unchanged": 1}
 
 
+def test_a_signed_amount_comes_back_from_the_rejects(importer, tmp_path):
+    path = tmp_path / "rejects.csv"
+    loss = wages(("nobody", "a", "-$50.00")).replace("wages", "self_employment_net")
+    assert importer.load(loss, "income", "--rejects", path) == {"rejected": 1}
+    assert importer.load(path.read_text("utf-8-sig").replace("nobody", "007")) == {"added": 1}
+    assert importer.amounts() == ["-50.00"]
+
+
 def test_only_an_admin_imports(importer):
     login = importer.store.login("worker").info.user
     environment = importer.store.admin_environment | {"TESSERA_DATABASE_URL": importer.store.url_of(login)}

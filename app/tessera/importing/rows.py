@@ -21,7 +21,7 @@ Reader = Callable[[str], Any]
 # How databases write an empty cell. Null is also a name.
 _NULLS = frozenset({"NULL", "null", "\\N"})
 _NAMES = ("first_name", "last_name", "name")
-_SPLIT_NUMBER = re.compile(r"[($ -]*\d{1,3},\d{2,3}(\.\d+)?\)? *")
+_SPLIT_NUMBER = re.compile(r"[($ -]*\d{1,3},\d{3}(\.\d+)?\)? *")
 # Dates and codes repeat, so each spelling is read once.
 _remembering = lru_cache(maxsize=20_000)
 
@@ -81,24 +81,18 @@ class RowReader:
         )
 
     def _cell_reader(self, column: Column) -> Reader:
-        nulls = (
-            frozenset()
-            if self._is_export
-            else _NULLS - {"NULL", "null"}
-            if column.field in _NAMES
-            else _NULLS
-        )
+        if self._is_export and column.type in ("text", "external_id", "zip"):
+            return _exported
+        nulls = _NULLS - {"NULL", "null"} if column.field in _NAMES else _NULLS
         return partial(_read, column.type == "text", nulls, self._reader_for(column))
 
     def _reader_for(self, column: Column) -> Reader:
         if column.type == "code":
             return _remembering(self._code_reader(column.field))
-        if self._is_export and column.type in ("text", "external_id", "zip"):
-            return unguard
         file = self._conventions
         readers: dict[str, Reader] = {
-            "text": lambda text: self._text(unguard(text), column),
-            "external_id": lambda text: unguard(cells.read_external_id(text)),
+            "text": lambda text: self._text(text, column),
+            "external_id": cells.read_external_id,
             "id": cells.read_id,
             "ssn": cells.read_ssn,
             "zip": cells.read_zip,
@@ -164,7 +158,7 @@ class RowReader:
 def _trimmed(text: str) -> str:
     if type(text) is not str:
         return text
-    text = text.strip()
+    text = unguard(text.strip()).strip()
     # How a CSV tells Excel to keep leading zeros.
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text[2:-1].isdigit() else text
 
@@ -180,6 +174,12 @@ def _read(may_be_long: bool, nulls: frozenset[str], read: Reader, text: str) -> 
         raise BadCell("is too long")
     cell = read(text)
     return str(cell) if isinstance(cell, cells.Exact) else cell
+
+
+def _exported(text: str) -> str:
+    if "\0" in text:
+        raise BadCell("holds a NUL character")
+    return unguard(str(text))
 
 
 def _read_kind(text: str) -> str:
