@@ -72,12 +72,13 @@ end;
 $$;
 
 -- Rows with no id of their own are of one fact when they agree on their owner and on this.
+-- An employer that is merely typed another way must not become a second wage.
 create or replace function tessera_core.natural_key(value jsonb) returns jsonb
 language sql stable
 as $$
   select jsonb_build_array(
     coalesce(value -> 'income_type', value -> 'asset_type', value -> 'expense_type', value -> 'address_type'),
-    coalesce(value -> 'employer', value -> 'description'), value -> 'for_person_id')
+    tessera_core.fold(coalesce(value ->> 'employer', value ->> 'description')), value -> 'for_person_id')
 $$;
 
 -- Found by unsealing: a stored digest of the key would outlive shredding, and could be guessed.
