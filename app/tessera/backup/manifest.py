@@ -1,7 +1,6 @@
 """A backup is a folder: pg_dump's files under dump/, and a manifest that says what they must restore to."""
 
 import hashlib
-import hmac
 from datetime import datetime
 from pathlib import Path
 from uuid import UUID
@@ -58,7 +57,7 @@ def read(folder: Path) -> Manifest:
 def require_keys(manifest: Manifest, master_key: str) -> None:
     """Spares a long restore that the store would refuse at its end. Mirrors tessera_core.fingerprint."""
     given = {
-        hmac.digest(key.strip().encode(), b"tessera master key", "sha256").hex()
+        hashlib.sha256(f"tessera master key {key.strip()}".encode()).hexdigest()
         for key in master_key.split(",")
     }
     for generation, fingerprint in manifest.master_keys.items():

@@ -1,3 +1,4 @@
+-- A restore works this out too, before there is a store to ask: see app/tessera/backup/manifest.py.
 create or replace function tessera_core.fingerprint(master_key text) returns text
 language sql stable
 as $$
