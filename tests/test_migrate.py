@@ -154,6 +154,22 @@ def test_users_views_survive_and_see_the_new_definitions(store, sources):
     assert session.rows("table public.report") == [("Ada", "new")]
 
 
+def test_users_objects_in_the_public_schema_keep_their_own_grants_and_settings(store):
+    session = store.superuser()
+    session.execute("""
+        create table tessera.worksheet (ssn text);
+        create view tessera.report as table tessera.worksheet;
+        create function tessera.mine() returns int language sql security definer
+          set plan_cache_mode = force_generic_plan as 'select 1';
+        revoke all on function tessera.mine from public""")
+    theirs = """
+        select relacl::text from pg_class where relname in ('worksheet', 'report')
+        union all select concat(proacl, proconfig) from pg_proc where proname = 'mine'"""
+    before = session.column(theirs)
+    migrate(store.superuser_url, MASTER_KEY, reload=True)
+    assert session.column(theirs) == before
+
+
 def test_a_fault_in_a_function_file_names_its_line_and_undoes_the_migrations_too(store, sources):
     files = {
         "migrations/9999_extra.sql": "create table tessera_store.extra ();",

@@ -38,3 +38,7 @@ class _LibraryHandler(logging.Handler):
 def capture_library_logs() -> None:
     """Write libraries' warnings in the same form."""
     logging.basicConfig(level=logging.WARNING, handlers=[_LibraryHandler()])
+    # Granian's own handler would print a failed reply's traceback, and with it the error's message.
+    server_log = logging.getLogger("_granian")
+    server_log.handlers.clear()
+    server_log.propagate = True

@@ -142,7 +142,7 @@ def test_every_wait_gives_up_and_the_retry_runs(module_store, wage, holder, thre
         lambda session: session.call("create_household", external_id="held"),
     ]
     for waiting in [threads.submit(call, module_store.caller("worker")) for call in calls]:
-        with pytest.raises(psycopg.errors.LockNotAvailable):
+        with refused("busy"):
             waiting.result()
     holder.commit()
     calls[0](wage.worker)

@@ -1,5 +1,8 @@
 import json
 
+import httpx
+import pytest
+
 from tests.support.waiting import wait_until
 
 NAME, SSN = "Zephyrine", "900-77-4141"
@@ -48,3 +51,16 @@ def test_no_value_or_token_is_logged_even_by_a_failure(start_server):
     assert failed.json()["request_id"] == entry["request_id"]
     for secret in (NAME, SSN, worker.headers["Authorization"].split()[1], server.store.master_key):
         assert secret not in server.output() + failed.text
+
+
+def test_a_stream_that_fails_midway_is_cut_and_logged_as_json(start_server):
+    server = start_server()
+    server.client("worker").ok("POST", "/v1/persons", {"first_name": NAME, "last_name": NAME})
+    # Households are the second part of a CSV export.
+    server.store.superuser().execute("alter function tessera_core.household_head rename to gone")
+    earlier = len(server.output())
+    with pytest.raises(httpx.RemoteProtocolError):
+        server.client("auditor").get("/v1/export/persons?format=csv")
+    server.stop()
+    entries = [json.loads(line) for line in server.output()[earlier:].splitlines()]
+    assert any(entry.get("sqlstate") == "42883" and entry["event"] == "request" for entry in entries)

@@ -6,6 +6,7 @@ array; a list, dict or struct is JSON; None is left out, so the function's defau
 
 from collections.abc import AsyncGenerator, Generator, Mapping
 from contextlib import aclosing, closing
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from types import TracebackType
 from typing import Any, Self
@@ -23,6 +24,7 @@ from tessera.settings import Settings
 
 _encode_json = msgspec.json.Encoder().encode
 _BRIEFLY = f", set_config('tessera.lock_wait', '{BRIEF_WAIT}', true) as lock_wait".encode()
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 @lru_cache(maxsize=2048)
@@ -46,7 +48,14 @@ def _as_text(argument: Any) -> str:
     if isinstance(argument, tuple):
         items = (_as_text(item).replace("\\", "\\\\").replace('"', '\\"') for item in argument)
         return "{" + ",".join(f'"{item}"' for item in items) + "}"
+    if isinstance(argument, datetime) and argument.tzinfo:
+        return _in_utc(argument).isoformat()
     return str(argument)
+
+
+def _in_utc(instant: datetime) -> datetime:
+    """RFC 3339 allows offsets up to 23:59, and PostgreSQL only up to 15:59."""
+    return min(max(instant, _EARLIEST), _LATEST).astimezone(UTC)
 
 
 def build_call(

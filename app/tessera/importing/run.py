@@ -24,7 +24,7 @@ from tessera.problems import Problem
 Progress = Callable[[str, int], None]
 
 CHUNK_ROWS = 2000
-# Well inside the server's work_mem, past which it would spill a chunk to disk before sealing it.
+# Well inside the store's work_mem, past which it would spill a chunk to disk before sealing it.
 _CHUNK_BYTES = 1024 * 1024
 _REJECTS_SHOWN = 20
 # Each try waits five seconds for other writers. Giving up throws away all of the checking.

@@ -8,6 +8,7 @@ begin
     select p.oid
     from pg_catalog.pg_proc p
     where p.pronamespace in ('tessera'::regnamespace, 'tessera_core'::regnamespace)
+      and pg_get_userbyid(p.proowner) = current_user
       and 'plan_cache_mode=force_generic_plan' = any (p.proconfig)
   loop
     execute format(

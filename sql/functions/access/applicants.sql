@@ -58,3 +58,23 @@ begin
   ), false);
 end;
 $$;
+
+-- Deadlines run from reported_on, and source and reason decide who bears an overpayment.
+-- So an applicant cannot speak for the agency in any of them.
+create or replace function tessera_core.require_own_words(ctx tessera_core.context, w tessera_core.write)
+returns void
+language plpgsql stable
+as $$
+begin
+  if w.reported_on <> tessera_core.today(ctx.time_zone) then
+    perform tessera_core.fail('forbidden', 'report on another day', hint => 'Give today as reported_on, or leave it out.');
+  elsif w.source in ('collateral_contact', 'home_visit', 'state_wage_match', 'new_hire_match', 'unemployment_match',
+    'ssa_match', 'conversion') then
+    perform tessera_core.fail('forbidden', 'give a source that only the agency has',
+      hint => 'Give self_attestation, document or employer.');
+  elsif w.reason in ('agency_error', 'verification', 'data_match', 'mass_change', 'hearing_decision', 'conversion') then
+    perform tessera_core.fail('forbidden', 'give a reason that only the agency has',
+      hint => 'Give initial, change or late_report, or leave reason out.');
+  end if;
+end;
+$$;

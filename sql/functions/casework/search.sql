@@ -19,8 +19,7 @@ as $$
   group by f.fact_id
 $$;
 
-create or replace function tessera_core.persons_found(ctx tessera_core.context, terms jsonb, before uuid default null)
-returns jsonb
+create or replace function tessera_core.persons_found(ctx tessera_core.context, terms jsonb) returns jsonb
 language plpgsql stable
 as $$
 declare
@@ -32,8 +31,6 @@ begin
     from (
       select m.*
       from tessera_core.matches('person', terms, hash_key) m
-      where before is null or (select p.created_at from tessera_store.persons p where p.id = m.id)
-        < (select p.created_at from tessera_store.persons p where p.id = before)
       order by cardinality(m.matched_on) desc, m.id
       limit 1000
     ) m, tessera_core.person(ctx, m.id, day, tessera_core.latest()) p
@@ -108,9 +105,8 @@ $$;
 comment on function tessera.search_households is
   'Finds a household by its external_id, whatever its case and punctuation. Each search is audited.';
 
--- Those who were here before the person with the same SSN, or the same name and birth date.
-create or replace function tessera_core.likely_duplicates(ctx tessera_core.context, person_id uuid, details jsonb)
-returns jsonb
+-- Those who have the same SSN, or the same name and birth date, as a person about to be created.
+create or replace function tessera_core.likely_duplicates(ctx tessera_core.context, details jsonb) returns uuid[]
 language plpgsql
 as $$
 declare
@@ -118,11 +114,43 @@ declare
   alike jsonb := '[]'::jsonb;
 begin
   if terms ?| '{ssn,date_of_birth}' then
-    alike := tessera_core.persons_found(ctx, terms, before => person_id);
+    alike := tessera_core.persons_found(ctx, terms);
   end if;
   if alike <> '[]' then
     perform tessera_core.searched(ctx, 'person', terms, alike);
   end if;
-  return alike;
+  return array(select (p ->> 'id')::uuid from jsonb_array_elements(alike) p);
+end;
+$$;
+
+-- They are shown as they stood when the person was created, so that a retry gets the same reply.
+-- One who has since been erased matches on nothing, and drops out.
+create or replace function tessera_core.duplicates_at(
+  ctx tessera_core.context, created tessera_store.changes, alike uuid[]
+) returns jsonb
+language plpgsql stable
+as $$
+declare
+  hash_key text;
+begin
+  if cardinality(alike) = 0 then
+    return '[]'::jsonb;
+  end if;
+  hash_key := tessera_core.hash_key(ctx);
+  return to_jsonb(array(
+    select to_jsonb(p) || jsonb_build_object('matched_on', shared.terms)
+    from unnest(alike) with ordinality other (id, place)
+    cross join lateral (
+      select array_agg(theirs.term order by theirs.term) as terms
+      from tessera_core.details(ctx.master_keys, created.fact_id, created.recorded_at) new_details,
+        tessera_core.index_terms('person', new_details.value, hash_key) ours,
+        tessera_core.details(ctx.master_keys, other.id, created.recorded_at) old_details,
+        tessera_core.index_terms('person', old_details.value, hash_key) theirs
+      where theirs.hash = ours.hash and theirs.term in ('name', 'ssn')
+    ) shared
+    cross join tessera_core.person(
+      ctx, other.id, tessera_core.day_of(created.recorded_at, ctx.time_zone), created.recorded_at) p
+    where shared.terms is not null
+    order by other.place));
 end;
 $$;

@@ -15,6 +15,9 @@ begin
     sequenced := tessera_core.drain_queue(most);
   end if;
   return jsonb_build_object('sequenced', sequenced, 'more', sequenced = most, 'head', tessera_core.head());
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+  return null;
 end;
 $$;
 

@@ -9,13 +9,26 @@ declare
   attempt constant tessera_core.attempt := tessera_core.attempt_of(ctx, create_subject.idempotency_key,
     jsonb_build_array('create', create_subject.kind),
     jsonb_build_array(create_subject.value, create_subject.author, create_subject.origin));
-  made tessera_store.changes[] := tessera_core.recall_changes(ctx, attempt);
+  warns constant boolean := create_subject.kind = 'person' and 'worker' = any (ctx.roles);
+  -- The change's id, and then those of the likely duplicates.
+  result uuid[] := tessera_core.recall(ctx, attempt);
+  w tessera_core.write;
+  made tessera_store.changes;
 begin
-  if made is null then
-    made := tessera_core.apply(ctx, array[tessera_core.identity_write(ctx, create_subject.kind,
-      tessera_core.new_id(), true, create_subject.value, create_subject.author, create_subject.origin)], attempt);
+  if result is null then
+    w := tessera_core.identity_write(ctx, create_subject.kind,
+      tessera_core.new_id(), true, create_subject.value, create_subject.author, create_subject.origin);
+    result := case when warns then tessera_core.likely_duplicates(ctx, w.content -> 'value') end;
+    made := (tessera_core.apply(ctx, array[w]))[1];
+    result := made.id || result;
+    perform tessera_core.remember(ctx, attempt, result);
+  else
+    select * into made from tessera_store.changes c where c.id = result[1];
   end if;
-  return tessera_core.subject_after(ctx, create_subject.kind, made[1]);
+  return tessera_core.subject_after(ctx, create_subject.kind, made) || case
+    when warns then jsonb_build_object('likely_duplicates', tessera_core.duplicates_at(ctx, made, result[2:]))
+    else '{}'
+  end;
 end;
 $$;
 

@@ -11,14 +11,9 @@ declare
   details constant jsonb := jsonb_build_object(
     'first_name', create_person.first_name, 'last_name', create_person.last_name,
     'date_of_birth', create_person.date_of_birth, 'ssn', create_person.ssn, 'external_id', create_person.external_id);
-  person constant jsonb := tessera_core.create_subject(
-    ctx, 'person', details, create_person.author, create_person.origin, create_person.idempotency_key);
 begin
-  if not 'worker' = any (ctx.roles) then
-    return person;
-  end if;
-  return person || jsonb_build_object(
-    'likely_duplicates', tessera_core.likely_duplicates(ctx, (person ->> 'id')::uuid, details));
+  return tessera_core.create_subject(
+    ctx, 'person', details, create_person.author, create_person.origin, create_person.idempotency_key);
 end;
 $$;
 

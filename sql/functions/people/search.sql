@@ -57,5 +57,7 @@ begin
   if taken is not null then
     perform tessera_core.fail_with(taken);
   end if;
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
 end;
 $$;

@@ -105,6 +105,9 @@ begin
       jsonb_build_object('hold_id', hold.id));
   end if;
   return tessera_core.hold(hold);
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+  return null;
 end;
 $$;
 

@@ -44,6 +44,9 @@ begin
   update tessera_store.persons p set active = false where p.id = any (live);
   update tessera_store.households h set active = false where h.id = any (live);
   return made;
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+  return null;
 end;
 $$;
 

@@ -34,6 +34,9 @@ begin
     perform tessera_core.fail('invalid_field', 'code', hint => 'It exists with another meaning. Add a new code.');
   end if;
   return tessera_core.listed_code(add_code.vocabulary, add_code.code);
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+  return null;
 end;
 $$;
 
@@ -77,6 +80,9 @@ begin
     perform tessera_core.fail('not_found', 'code');
   end if;
   return tessera_core.listed_code(retire_code.vocabulary, retire_code.code);
+exception when lock_not_available then
+  perform tessera_core.fail('busy');
+  return null;
 end;
 $$;
 

@@ -8,6 +8,8 @@ as $$
   select w.item,
     case
       when p.active then 'fact_redacted'
+      -- An applicant may name any person as a member, and must not learn who was erased.
+      when w.kind = 'household_member' and w.author_type = 'applicant' and w.status = 'proposed' then 'unknown_person'
       when not p.active then 'subject_erased'
       when w.kind = 'household_member' or w.item is not null then 'unknown_person'
       else 'not_found'
@@ -39,6 +41,11 @@ as $$
     select case when p.active is null then 'unknown_person' else 'subject_erased' end, 'value.for_person_id'
     from (select (select p.active from tessera_store.persons p where p.id = w.for_person_id) offset 0) p
     where w.for_person_id is not null and p.active is not true
+    union all
+    select 'unknown_household', 'author.household_id'
+    where w.author_household_id is not null
+      and (select true from tessera_store.households h where h.id = w.author_household_id) is null
+      and not exists (select from unnest(writes) begun where begun.fact_id = w.author_household_id)
     union all
     select 'stale_version', 'expected_version'
     where w.expected_version is not null

@@ -22,6 +22,9 @@ begin
     tessera_core.required(claim_write.source, 'source'), 'source', ctx.codes -> 'source');
   w.reason := tessera_core.live_code(claim_write.reason, 'reason', ctx.codes -> 'reason');
   w.reported_on := tessera_core.valid_date(claim_write.reported_on, 'reported_on');
+  if ctx.confined_to is not null then
+    perform tessera_core.require_own_words(ctx, w);
+  end if;
   w.content := jsonb_strip_nulls(jsonb_build_object(
     'value', tessera_core.valid_value(w.kind, claim_write.value, ctx.codes),
     'note', tessera_core.short_text(claim_write.note, 'note', 4000),
@@ -55,6 +58,9 @@ begin
   w.valid_to := tessera_core.valid_end(close_write.until, w.valid_from, 'until');
   w.reason := tessera_core.live_code(close_write.reason, 'reason', ctx.codes -> 'reason');
   w.reported_on := tessera_core.valid_date(close_write.reported_on, 'reported_on');
+  if ctx.confined_to is not null then
+    perform tessera_core.require_own_words(ctx, w);
+  end if;
   return tessera_core.attributed(ctx, w, close_write.author, close_write.origin, verified => null);
 end;
 $$;

@@ -1,5 +1,5 @@
 begin;
-select plan(33);
+select plan(41);
 
 select story.remember('person', 'Ada',
   (tessera.create_person('Ada', 'Okafor', '1988-04-23', '900-12-3456', 'CASE-77') ->> 'id')::uuid);
@@ -58,6 +58,30 @@ select is(story.error(format($$select tessera.claim('expense', '2020-01-01', %L,
 from unnest(array[story.person('Stranger'), gen_random_uuid()]) person;
 select is(story.error($$select tessera.create_person('New', 'Baby', external_id => 'CASE-77')$$),
   'forbidden set external_id', 'they cannot try out external ids');
+
+select is(story.error(format($$select tessera.claim('asset', '2020-01-01', story.numbered_value('asset', 1),
+  person_id => story.person('Ada'), %s)$$, arguments)), outcome, arguments)
+from (values
+  ($$source => 'ssa_match'$$, 'forbidden give a source that only the agency has'),
+  ($$source => 'document', reason => 'agency_error'$$, 'forbidden give a reason that only the agency has'),
+  ($$source => 'document', reported_on => '2020-01-01'$$, 'forbidden report on another day'),
+  ($$source => 'document', reported_on => (tessera.whoami() ->> 'today')::date, dry_run => true$$, 'no error')
+) cases (arguments, outcome);
+select is(story.error($$select tessera.close(story.fact('Ada'), reported_on => '2020-01-01')$$),
+  'forbidden report on another day', 'a close cannot be backdated either');
+
+select story.act_as('worker,data_steward');
+select tessera.redact_person(story.person('Erased'), 'subject_request');
+select story.act_as('applicant', 'home', 'Home');
+select is(story.error(format($$select tessera.claim('household_member', '2020-01-01', '{"relationship": "child"}',
+  'document', %L, story.household('Home'))$$, person)), 'unknown_person person_id',
+  'someone erased and nobody are alike as a new member')
+from unnest(array[story.person('Erased'), gen_random_uuid()]) person;
+
+select story.act_as('service');
+select is(story.error($$select tessera.create_person('New', 'Baby',
+  author => jsonb_build_object('author_type', 'applicant', 'household_id', gen_random_uuid()))$$),
+  'unknown_household author.household_id', 'a service cannot name the applicant of no household');
 
 select story.act_as('worker');
 select story.wage('Ada', '200.00', '2020-01-01');

@@ -1,5 +1,5 @@
 begin;
-select plan(13);
+select plan(14);
 
 create temporary view routines as
 select p.oid::regprocedure as routine, n.nspname as schema, p.*
@@ -66,5 +66,8 @@ select is_empty($$
 select is_empty($$select routine from routines
   where schema = 'tessera' and 'known_at' = any (proargnames[1:pronargs]) and provolatile <> 'v'$$,
   'a function that takes known_at is volatile, so that it sees what it waited for');
+select is_empty($$select routine from routines
+  where proconfig::text like '%lock_timeout%' and prosrc not like '%lock_not_available%'$$,
+  'a function that bounds a wait also handles its end, so that the error is a registered one');
 select * from finish();
 rollback;
