@@ -5,7 +5,9 @@ import pytest
 
 @pytest.mark.parametrize("hours", [-23.5, 16, 23.5])
 def test_an_instant_means_the_same_in_any_offset(case, hours):
-    recorded = datetime.fromisoformat(case.state()["recorded_at"]).astimezone(timezone(timedelta(hours=hours)))
+    recorded = datetime.fromisoformat(case.state()["recorded_at"]).astimezone(
+        timezone(timedelta(hours=hours))
+    )
 
     def income(known_at):
         path = f"/v1/persons/{case.person_id}/income"

@@ -6,7 +6,7 @@ create or replace function tessera_core.unreferenced(
 language plpgsql set plan_cache_mode = force_custom_plan set jit = off
 as $$
 declare
-  named constant uuid[] := array_remove(coalesce(unreferenced.referenced, '{}'), null);
+  named constant uuid[] := array(select id from unnest(unreferenced.referenced) id where id is not null);
   first_out constant uuid := coalesce(unreferenced.after, tessera_core.no_id());
   last_in constant uuid := coalesce(unreferenced.through, 'ffffffff-ffff-ffff-ffff-ffffffffffff');
   created_by constant timestamptz := tessera_core.created_by(unreferenced.min_age);

@@ -77,7 +77,7 @@ begin
       jsonb_agg(r.value || case when r.value ->> 'missing' is null then '{}' else
         jsonb_build_object('problem', tessera_core.problem('missing_field', r.value ->> 'missing')) end
         order by r.ordinality) as rows
-    from jsonb_array_elements(stage_backfill.rows) with ordinality r
+    from jsonb_array_elements(tessera_core.valid_rows(stage_backfill.rows)) with ordinality r
     group by 1
   loop
     if part.skip is null then

@@ -27,7 +27,7 @@ as $$
 declare
   ctx constant tessera_core.context := tessera_core.enter('import');
 begin
-  return jsonb_build_object('staged', tessera_core.stage(ctx, stage_import.rows));
+  return jsonb_build_object('staged', tessera_core.stage(ctx, tessera_core.valid_rows(stage_import.rows)));
 end;
 $$;
 

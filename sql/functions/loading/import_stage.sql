@@ -13,9 +13,6 @@ declare
   staged tessera_store.staged_rows[] := '{}'::tessera_store.staged_rows[];
   writes tessera_core.write[] := '{}'::tessera_core.write[];
 begin
-  if jsonb_typeof(rows) is distinct from 'array' or jsonb_array_length(rows) > 5000 then
-    perform tessera_core.fail('invalid_field', 'rows', hint => 'Give a JSON array of up to 5,000 rows.');
-  end if;
   ctx := tessera_core.as_system(ctx);
   for next in select * from tessera_core.looked_up(job.kind, rows, hash_key) loop
     if ((next.given).line > last_line) is not true then
@@ -35,6 +32,23 @@ begin
     values (first_line, last_line, tessera_core.encrypt(writes::text, tessera_core.staging_key()));
   end if;
   return cardinality(staged);
+end;
+$$;
+
+-- PostgreSQL's own complaint about a row would quote it.
+create or replace function tessera_core.valid_rows(rows jsonb) returns jsonb
+language plpgsql stable
+as $$
+begin
+  if jsonb_typeof(rows) is distinct from 'array' or jsonb_array_length(rows) > 5000 then
+    perform tessera_core.fail('invalid_field', 'rows', hint => 'Give a JSON array of up to 5,000 rows.');
+  end if;
+  perform count(*) from jsonb_populate_recordset(null::tessera_core.import_row, rows);
+  return rows;
+exception when data_exception then
+  perform tessera_core.fail('invalid_field', 'rows',
+    hint => 'Give each row as an object, with a whole number for its line, UUIDs for ids and YYYY-MM-DD for dates.');
+  return null;
 end;
 $$;
 

@@ -8,6 +8,9 @@ declare
   given jsonb;
 begin
   perform tessera_core.complete(request, request, '{name,kind,matching,valid_from,rounding}', '');
+  -- A blank counts as absent, and so would pass the patterns.
+  perform tessera_core.required(tessera_core.as_text(request -> text_field, text_field), text_field)
+  from unnest('{name,kind,rounding}'::text[]) text_field;
   perform tessera_core.as_matching(request -> 'name', 'name', '^[A-Za-z0-9_./-]{1,50}$',
     'Give up to 50 letters, digits and _./- characters.');
   perform tessera_core.as_matching(request -> 'kind', 'kind', '^(income|asset|expense)$',
@@ -20,8 +23,8 @@ begin
     perform tessera_core.fail('missing_field', 'percent', hint => 'Give percent, plus or new_fields.');
   end if;
   foreach field in array '{percent,plus}'::text[] loop
-    if jsonb_typeof(request -> field) <> 'number' then
-      perform tessera_core.fail('invalid_field', field, hint => 'Give a finite number.');
+    if jsonb_typeof(request -> field) <> 'number' or request -> field not between '-1e12' and '1e12' then
+      perform tessera_core.fail('invalid_field', field, hint => 'Give a number within one trillion of zero.');
     end if;
   end loop;
   -- A misspelt field or code would match nothing, and look like success.
