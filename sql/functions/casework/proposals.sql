@@ -65,11 +65,16 @@ $$;
 
 -- Ids sort by time, so an age is a bound on them.
 create or replace function tessera_core.last_id_aged(ctx tessera_core.context, days integer) returns uuid
-language sql stable
+language plpgsql stable
 as $$
-  select coalesce(
+begin
+  if days not between 0 and 100000 then
+    perform tessera_core.fail('invalid_field', 'min_age_days', hint => 'Give a number from 0 to 100,000.');
+  end if;
+  return coalesce(
     tessera_core.first_id_at((tessera_core.today(ctx.time_zone) + 1 - days)::timestamp at time zone ctx.time_zone),
-    'ffffffff-ffff-ffff-ffff-ffffffffffff')
+    'ffffffff-ffff-ffff-ffff-ffffffffffff');
+end;
 $$;
 
 -- One branch runs: the head of the whole queue, or what hangs on a few facts. Neither reads the rest.
