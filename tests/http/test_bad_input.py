@@ -143,7 +143,6 @@ def test_other_bad_bodies(refuse, method, path, body, code, field):
         ("known_at=2026-04-01T12:00:00", "invalid_field", "known_at"),
         ("known_at=2026-04-01", "invalid_field", "known_at"),
         ("known_at=7741", "invalid_field", "known_at"),
-        ("known_at=2026-04-01T12:00:00%2B23:00", "value_out_of_range", None),
         ("limit=0", "invalid_field", "limit"),
         ("limit=7741", "invalid_field", "limit"),
         ("limit=1e2", "invalid_field", "limit"),

@@ -35,17 +35,15 @@ class BodyDecoder:
             _require_json(body)
             raise complaint(str(error)) from None
         # PostgreSQL's text cannot hold a NUL.
-        if _NUL_ESCAPE in body and (field := _field_with_nul(_require_json(body))):
+        if _NUL_ESCAPE in body and (field := _field_with_nul(msgspec.to_builtins(data))):
             raise field_problem(field, _HAS_NUL)
         return data
 
 
-def _require_json(body: bytes) -> Any:
+def _require_json(body: bytes) -> None:
     try:
-        # Numbers are left unread: one that is out of range is still JSON.
-        return msgspec.json.Decoder(float_hook=len).decode(body)
-    except msgspec.ValidationError:
-        return None
+        # Nothing is built: millions of tiny parts would take seconds, and many times their size.
+        msgspec.json.decode(body.decode(), type=msgspec.Raw)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise problem("malformed_body") from None
 
