@@ -57,6 +57,15 @@ def pid_file(home):
     return home / "postgres/data/postmaster.pid"
 
 
+def test_the_printed_link_opens_the_console_on_the_demo_with_every_page(local):
+    address, fragment = local.console_link().split("#")
+    place = dict(part.split("=") for part in fragment.split("&"))
+    visitor = local.client(token=place["token"])
+    assert visitor.get(address).status_code == 200
+    assert visitor.ok("GET", f"/v1/households/{place['household']}")["external_id"] == "DEMO"
+    assert visitor.ok("GET", "/v1/whoami")["roles"] == ["auditor", "data_steward", "worker"]
+
+
 def test_the_printed_token_and_the_token_command_both_work(local):
     assert local.client(token=local.welcome_token()).ok("GET", first_requests(local)[-1])["members"]
     printed = run_cli("token", "--role", "reader", "--role", "auditor", "--sub", "ann", env=local.environment)
