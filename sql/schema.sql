@@ -898,7 +898,7 @@ CREATE INDEX access_log_of_household ON tessera_store.access_log USING btree (ho
 
 CREATE INDEX access_log_of_person ON tessera_store.access_log USING btree (person_id) WHERE (person_id IS NOT NULL);
 
-CREATE INDEX access_log_of_resource ON tessera_store.access_log USING btree (resource_id) WHERE (resource_id IS NOT NULL);
+CREATE INDEX access_log_of_resource ON tessera_store.access_log USING btree (resource_id, id) WHERE (resource_id IS NOT NULL);
 
 CREATE UNIQUE INDEX changes_answered_once ON tessera_store.changes USING btree (refers_to) WHERE (refers_to IS NOT NULL);
 

@@ -11,7 +11,7 @@ create table tessera_store.access_log (
   login text not null,
   detail jsonb not null
 );
-create index access_log_of_resource on tessera_store.access_log (resource_id)
+create index access_log_of_resource on tessera_store.access_log (resource_id, id)
 where resource_id is not null;
 create index access_log_of_person on tessera_store.access_log (person_id) where person_id is not null;
 create index access_log_of_household on tessera_store.access_log (household_id) where household_id is not null;

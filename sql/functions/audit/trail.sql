@@ -50,7 +50,7 @@ begin
   end if;
   -- Only one record's rows are few enough to sort. Any others are read in order, whatever the estimates.
   perform set_config('enable_sort', (audit_page.resource_id is not null)::text, true);
-  execute tessera_core.audit_query(newest_first) into items using
+  execute tessera_core.audit_query(newest_first, audit_page.resource_id is not null) into items using
     audit_page.action, audit_page.resource,
     case when audit_page.resource_id = '' then tessera_core.no_id()
       else tessera_core.as_id(to_jsonb(audit_page.resource_id), 'resource_id') end,
@@ -85,7 +85,8 @@ end;
 $$;
 
 -- Planned for each call, so that only the filters given count, and each source stops at a page.
-create or replace function tessera_core.audit_query(newest_first boolean) returns text
+-- Ids and times sort alike, and it is by time that an index has the changes of one record.
+create or replace function tessera_core.audit_query(newest_first boolean, of_one_record boolean) returns text
 language plpgsql immutable
 as $$
 declare
@@ -95,8 +96,9 @@ declare
       and ($4 is null or user_id = $4) and ($5 is null or user_role = $5) and ($6 is null or caller = $6)
       and ($7 is null or id >= $7) and ($8 is null or id < $8) and ($9 is null or id %1$s $9)
       and ($11 is null or $11 %1$s= id)
-    order by id %2$s limit $10
-  $page$, case when newest_first then '<' else '>' end, direction);
+    order by %3$s %2$s limit $10
+  $page$, case when newest_first then '<' else '>' end, direction,
+    case when of_one_record then 'recorded_at' else 'id' end);
 begin
   return format($query$
     select array(

@@ -36,8 +36,8 @@ begin
       where h.id > after and exists (
         select
         from tessera_store.facts m
-        join tessera_store.facts f on f.person_id = m.person_id
-        cross join tessera_core.accepted_between(f.id, known_then, known_now) c
+        cross join lateral (select * from tessera_store.facts f where f.person_id = m.person_id offset 0) f
+        cross join lateral (select * from tessera_core.accepted_between(f.id, known_then, known_now) offset 0) c
         where m.household_id = h.id and m.kind = 'household_member' and tessera_core.reaches_months(c, f, m)
         offset 0)
       order by h.id;

@@ -27,8 +27,8 @@ begin
       c.id, tessera_core.instant(c.recorded_at), tessera_core.instant(c.reconstructed_at), c.author_type, c.author_sub,
       c.author_household_id, c.status, c.source, c.origin, c.reason, c.reported_on, encode(c.sealed, 'hex'))
     from tessera_core.tiles_seen(snapshot_digest.household_id, as_of, known) seen
-    join tessera_store.facts f on f.id = (seen.tile).fact_id
-    join tessera_store.changes c on c.id = (seen.tile).stated_by
+    cross join lateral (select * from tessera_store.facts f where f.id = (seen.tile).fact_id offset 0) f
+    cross join lateral (select * from tessera_store.changes c where c.id = (seen.tile).stated_by offset 0) c
     order by f.id
   ))::text, 'UTF8'));
 end;
@@ -72,8 +72,8 @@ begin
     'redacted_since', array(
       select jsonb_build_object('kind', seen.kind, 'id', k.fact_id, 'redacted_at', tessera_core.instant(k.shredded_at))
       from tessera_core.tiles_seen(pinned.household_id, pinned.as_of, pinned.known_at) seen
-      join tessera_store.redaction_keys k on k.fact_id = (seen.tile).fact_id
-      join tessera_store.facts f on f.id = k.fact_id
+      cross join lateral (select * from tessera_store.redaction_keys k where k.fact_id = (seen.tile).fact_id offset 0) k
+      cross join lateral (select * from tessera_store.facts f where f.id = k.fact_id offset 0) f
       where k.shredded_at > pinned.created_at and coalesce(f.household_id, pinned.household_id) = pinned.household_id
       order by k.fact_id));
 end;
