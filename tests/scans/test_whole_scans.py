@@ -37,8 +37,8 @@ ID_COLUMNS = """
 
 @pytest.fixture(scope="module")
 def grown(module_store):
-    """`stale` is what each call read in a session that planned it while the tables were all but empty."""
-    with module_store.superuser() as early:
+    """`stale` is what each call read in sessions that planned it with one case in the store, or with two."""
+    with module_store.superuser() as early, module_store.superuser() as later:
         tables = early.column(TABLES)
         for table in tables:
             early.execute(f"alter table tessera_store.{table} set (autovacuum_enabled = false)")
@@ -46,9 +46,13 @@ def grown(module_store):
         names = plant(module_store)
         early.execute("vacuum analyze")
         cache_plans(early, names)
+        plant(module_store, members=20, corrections=100, proposals=50)
+        cache_plans(later, names)
         surround(Caseload(module_store, HOUSEHOLDS, analyze=False))
         names |= late_rows(early)
-        stale = {call: reads_of_call(early, call, names) for call in BOUNDED}
+        stale = {
+            call: reads_of_call(early, call, names) + reads_of_call(later, call, names) for call in BOUNDED
+        }
         early.execute("vacuum analyze")
         rows = {table: early.value(f"select count(*) from tessera_store.{table}") for table in tables}
         return SimpleNamespace(names=names, stale=stale, rows=rows, pages=dict(early.rows(PAGES)))
