@@ -71,3 +71,8 @@ class Caseload:
         """The same choice, as the variables :n, :month and :amount of a pgbench script."""
         ranges = {"n": (0, self.persons - 1), "month": (1, 11), "amount": (500, 3000)}
         return "".join(f"\\set {name} random{bounds}\n" for name, bounds in ranges.items())
+
+
+def large_caseload(bench):
+    """For `bench.kept`: ten times the usual size."""
+    return bench.new_caseload(times=10)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tests.bench import work
-from tests.bench.caseload import id_of
+from tests.bench.caseload import id_of, large_caseload
 from tests.bench.load import drive
 
 READS = {
@@ -15,7 +15,7 @@ READS = {
 def run(bench):
     small = bench.new_caseload()
     _long_history(bench, small)
-    large = bench.new_caseload(times=10)
+    large = bench.kept(large_caseload)
     sizes = {f"{caseload.versions:,} versions": caseload for caseload in (large, small)}
     target = {list(sizes)[1]: 1 / 1.3}
 
