@@ -42,6 +42,11 @@ as $$
 begin
   if change.action = 'close' then
     return case when kind = 'household_member' then array['remove', 'removed'] else array['end', 'ended'] end;
+  elsif change.status <> 'proposed' then
+    -- It superseded whatever stood there, which one lookup finds however many versions came later.
+    return case when exists (
+      select from tessera_store.fact_versions v where v.fact_id = change.fact_id and v.superseded_at = change.recorded_at
+    ) then array['change', 'changed'] else array['add', 'added'] end;
   elsif exists (
     select from tessera_core.tiles(change.fact_id, change.recorded_at - interval '1 microsecond') v
     where tessera_core.windows_meet(v.valid_from, v.valid_to, change.valid_from, change.valid_to)
