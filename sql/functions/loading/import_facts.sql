@@ -20,10 +20,13 @@ begin
   s.fact_id := own_id;
   s.outcome := 'added';
   if own_id is null and (names.own).hash is null then
-    s.fact_id := tessera_core.fact_like(ctx, w);
+    s.fact_id := tessera_core.fact_like(ctx, w, with_id => false, same_start => false);
   end if;
   if s.fact_id is not null then
     return tessera_core.compared_with_store(ctx, s, w, by_id => given.fact_id is not null);
+  elsif tessera_core.fact_like(ctx, w, with_id => (names.own).hash is null, same_start => true) is not null then
+    -- The same file with its ids added or dropped would double every amount.
+    perform tessera_core.fail('row_ambiguous', 'external_id');
   end if;
   s.fact_id := w.fact_id;
   s.new_fact_hash := coalesce((names.own).hash, tessera_core.keyed_hash(

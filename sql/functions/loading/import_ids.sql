@@ -83,13 +83,22 @@ $$;
 
 -- Found by unsealing: a stored digest of the key would outlive shredding, and could be guessed.
 -- A shredded fact that began on the same day may be this one, so it counts as a match.
-create or replace function tessera_core.fact_like(ctx tessera_core.context, w tessera_core.write) returns uuid
+-- `with_id` looks among the facts that have an external id, and `same_start` only at those imported from this day.
+create or replace function tessera_core.fact_like(
+  ctx tessera_core.context, w tessera_core.write, with_id boolean, same_start boolean
+) returns uuid
 language plpgsql stable
 as $$
 begin
   return (
     select f.id
-    from tessera_store.facts f
+    from (
+      select f.id
+      from tessera_store.facts f
+      where f.person_id = w.person_id and f.kind = w.kind and f.household_id is not distinct from w.household_id
+        and with_id = coalesce((select true from tessera_store.search_hashes s where s.fact_id = f.id limit 1), false)
+      offset 0
+    ) f
     cross join lateral (
       select i.change_id, i.valid_from = w.valid_from as same_start
       from tessera_store.imported_rows i
@@ -99,10 +108,9 @@ begin
     ) imported
     cross join tessera_core.data_key(ctx.master_keys, f.id) k
     cross join tessera_core.opened(imported.change_id, k.data_key) o
-    where f.person_id = w.person_id and f.kind = w.kind and f.household_id is not distinct from w.household_id
-      and (select true from tessera_store.search_hashes s where s.fact_id = f.id limit 1) is null
+    where (imported.same_start or not fact_like.same_start)
       and case
-        when k.data_key is null then imported.same_start
+        when k.data_key is null then imported.same_start and not fact_like.same_start
         else tessera_core.natural_key(o.content -> 'value') = tessera_core.natural_key(w.content -> 'value')
       end
     order by k.data_key is null, imported.same_start desc, f.id
