@@ -3,6 +3,13 @@ import { keepLatest } from "../base/latest.js";
 import { failure } from "./notices.js";
 import { button } from "./parts.js";
 
+/** A filtered page may be empty before the end, which must not read as "there are none". */
+async function nextWithItems(load, after) {
+  let page = await load(after);
+  while (page.next && !page.items.length) page = await load(page.next);
+  return page;
+}
+
 /** A list that grows a page at a time. `load(after)` gives a page, and `draw(items)` shows all so far. */
 export function pagedList(load, draw) {
   const [list, footer] = [h("div"), h("div", { class: "more" })];
@@ -11,7 +18,7 @@ export function pagedList(load, draw) {
 
   const fetchPage = keepLatest(
     element,
-    async (asked = after) => ({ asked, page: await load(asked) }),
+    async (asked = after) => ({ asked, page: await nextWithItems(load, asked) }),
     ({ asked, page }) => {
       if (asked !== after || (asked && asked !== next)) return;
       [items, next] = [[...(asked ? items : []), ...page.items], page.next];
