@@ -10,14 +10,18 @@ end;
 $$;
 
 create or replace view tessera.event_outbox as
-select c.id, l.position, tessera_core.event_type(f.kind, c) as routing_key,
-  tessera_core.outbox_event(f, c, l.position) as payload,
-  c.recorded_at as created_at, c.fact_id, f.person_id, f.household_id
-from tessera_store.changes c
-join tessera_store.facts f on f.id = c.fact_id
-left join tessera_store.ledger l on l.change_id = c.id
-where (select tessera_core.view_requires('read the outbox'))
-order by c.id;
+select s.id, s.position, s.routing_key, tessera_core.outbox_event(s.fact, s.change, s.position) as payload,
+  s.created_at, s.fact_id, s.person_id, s.household_id
+-- Sorted while still sealed, since a sort may spill to disk.
+from (
+  select c.id, l.position, tessera_core.event_type(f.kind, c) as routing_key, f as fact, c as change,
+    c.recorded_at as created_at, c.fact_id, f.person_id, f.household_id
+  from tessera_store.changes c
+  join tessera_store.facts f on f.id = c.fact_id
+  left join tessera_store.ledger l on l.change_id = c.id
+  where (select tessera_core.view_requires('read the outbox'))
+  order by c.id
+) s;
 
 comment on view tessera.event_outbox is
   'Every change as its event, from the moment that it is written. position is null until it is sequenced.';

@@ -23,7 +23,10 @@ from tessera_store.facts f
 join tessera_store.fact_versions v on v.fact_id = f.id
 join tessera_store.changes c on c.id = v.stated_by and c.fact_id = v.fact_id
 join tessera_store.redaction_keys k on k.fact_id = f.id
-cross join lateral (select tessera_core.visible_content(c) as content offset 0) opened
+-- Naming every table puts this after all of the joins, so that none can spill what it opens.
+cross join lateral (
+  select tessera_core.visible_content(c) as content where num_nulls(f.id, v.id, k.fact_id) = 0 offset 0
+) opened
 where f.kind not in ('person', 'household') and (select tessera_core.view_requires('read'));
 
 comment on view tessera.fact_versions is
