@@ -74,4 +74,4 @@ def test_a_view_that_is_only_read_spills_nothing_but_sealed_rows(crowded, module
 
 def test_a_users_own_sort_of_a_view_does_spill_in_the_clear(crowded, module_store):
     """The manual warns of this. It also shows that the search can find a plant in such a file."""
-    assert NOTE in spilled_by(module_store, "select v::text from tessera.income_versions v order by 1")
+    assert NOTE in spilled_by(module_store, "table tessera.income_versions order by amount")

@@ -33,6 +33,13 @@ begin
 end;
 $$;
 
+-- Clamped, so that created_by refuses an age that an interval could not hold.
+create or replace function tessera_core.age_of(seconds bigint) returns interval
+language sql immutable
+as $$
+  select make_interval(secs => least(greatest(seconds, -1), 1e10))
+$$;
+
 create or replace function tessera_core.has_finalize_member(household_id uuid) returns boolean
 language plpgsql stable set plan_cache_mode = force_generic_plan
 as $$
@@ -96,7 +103,7 @@ declare
     where through is null and h.id > coalesce(after, tessera_core.no_id())
     order by h.id offset tessera_core.stretch() limit 1);
   households constant uuid[] := tessera_core.unreferenced(
-    list_finalize_orphans.referenced, make_interval(secs => list_finalize_orphans.min_age_seconds),
+    list_finalize_orphans.referenced, tessera_core.age_of(list_finalize_orphans.min_age_seconds),
     list_finalize_orphans.after, coalesce(list_finalize_orphans.through, edge), size + 1);
 begin
   return jsonb_build_object(

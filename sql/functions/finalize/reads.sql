@@ -50,7 +50,7 @@ declare
 begin
   perform tessera_core.require_right('read');
   size := tessera_core.page_size(list_finalizations.page_size);
-  created_by := tessera_core.created_by(make_interval(secs => list_finalizations.min_age_seconds));
+  created_by := tessera_core.created_by(tessera_core.age_of(list_finalizations.min_age_seconds));
   if (list_finalizations.state = any (enum_range(null::tessera_store.finalization_state)::text[])) is not true then
     perform tessera_core.fail('invalid_field', 'state', hint => 'Give pending, completed or cancelled.');
   end if;
