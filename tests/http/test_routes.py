@@ -79,7 +79,7 @@ def test_pages_follow_one_another(case):
 
 
 def test_options_lists_every_method_of_a_path(server):
-    assert server.client().options("/v1/persons").headers["allow"] == "GET, OPTIONS, POST"
+    assert server.client().options("/v1/persons").headers["allow"] == "GET, HEAD, OPTIONS, POST"
 
 
 def test_an_empty_batch_is_empty(case):
