@@ -18,21 +18,43 @@ as $$
       from tessera_store.redaction_keys k where k.fact_id = c.fact_id) is not true
 $$;
 
--- The facts that a household's page shows: those of its members, and of anyone proposed as one.
+-- The facts that a household's page shows, each with the dates that it may know about, as in its history.
+-- A proposed membership gives no dates, or proposing someone would be a way to trace them.
 create or replace function tessera_core.facts_shown(household_id uuid, known timestamptz, with_proposals boolean)
-returns setof tessera_store.facts
+returns table (id uuid, kind tessera_store.kind, person_id uuid, belonged datemultirange)
 language sql stable
 as $$
-  select f.*
+  select f.id, f.kind, f.person_id, case when f.household_id is null then member.belonged end
   from (
-    select distinct m.person_id
-    from tessera_store.facts m
-    where m.household_id = facts_shown.household_id and m.kind = 'household_member'
-      and (exists (select from tessera_core.tiles(m.id, known))
-        or (with_proposals and exists (select from tessera_core.pending_at(m.id, known))))
+    select named.person_id, range_agg(named.belonged) as belonged
+    from (
+      select b.person_id, b.belonged from tessera_core.belonging(facts_shown.household_id, known) b
+      union all
+      select m.person_id, '{}'
+      from tessera_store.facts m, tessera_core.pending_at(m.id, known)
+      where with_proposals and m.household_id = facts_shown.household_id and m.kind = 'household_member'
+    ) named
+    group by named.person_id
   ) member
   join tessera_store.facts f on f.person_id = member.person_id
   where f.household_id is null or f.household_id = facts_shown.household_id
+$$;
+
+create or replace function tessera_core.moments_shown(
+  ctx tessera_core.context, household_id uuid, known timestamptz, with_proposals boolean
+) returns table (recorded_at timestamptz)
+language sql stable
+as $$
+  select c.recorded_at
+  from (
+    select f.id, f.kind, f.belonged from tessera_core.facts_shown(moments_shown.household_id, known, with_proposals) f
+    union
+    select f.id, f.kind, null from tessera_store.facts f where f.household_id = moments_shown.household_id
+  ) f
+  join tessera_store.changes c on c.fact_id = f.id
+  where c.recorded_at <= known and (with_proposals or (c.status <> 'proposed' and c.action <> 'reject'))
+    and c.recorded_at >= (select h.created_at from tessera_store.households h where h.id = moments_shown.household_id)
+    and (f.belonged is null or tessera_core.concerns(c, f.kind, f.belonged, ctx.time_zone))
 $$;
 
 create or replace function tessera_core.timelines(
@@ -41,8 +63,11 @@ create or replace function tessera_core.timelines(
 language sql stable
 as $$
   with shown as materialized (
-    select f.id, f.kind, f.person_id,
-      case when f.kind <> 'person' then tessera_core.timeline_of(ctx, f.kind, f.id, known) end as versions
+    select f.*, array(
+      select v
+      from unnest(case when f.kind <> 'person' then tessera_core.timeline_of(ctx, f.kind, f.id, known) end) v
+      where f.belonged is null or daterange(v.valid_from, v.valid_to) && f.belonged
+    ) as versions
     from tessera_core.facts_shown(timelines.household_id, known, with_proposals) f
   )
   select
@@ -60,21 +85,14 @@ as $$
       ) whole
       order by whole.id)),
     to_json(array(
-      select p
+      select to_jsonb(p) || jsonb_build_object('current', tessera_core.shown_windows(p.current, true, f.belonged))
       from shown f, tessera_core.pending_at(f.id, known) c, tessera_core.proposal(ctx, c.id, f.id, known) p
-      where with_proposals
+      where with_proposals and (f.belonged is null or tessera_core.concerns(c, f.kind, f.belonged, ctx.time_zone))
       order by c.id)),
     to_json(array(
-      select tessera_core.instant(c.recorded_at)
-      from (
-        select f.id from shown f
-        union
-        select f.id from tessera_store.facts f where f.household_id = timelines.household_id
-      ) f
-      join tessera_store.changes c on c.fact_id = f.id
-      where c.recorded_at <= known and (with_proposals or (c.status <> 'proposed' and c.action <> 'reject'))
-        and c.recorded_at >= (select h.created_at from tessera_store.households h where h.id = timelines.household_id)
-      order by c.recorded_at))
+      select tessera_core.instant(m.recorded_at)
+      from tessera_core.moments_shown(ctx, timelines.household_id, known, with_proposals) m
+      order by m.recorded_at))
 $$;
 
 create or replace function tessera.household_timelines(household_id uuid, known_at timestamptz default null)
@@ -101,5 +119,5 @@ end;
 $$;
 
 comment on function tessera.household_timelines is
-  'A household on every date at once, as known at known_at: each person who ever belongs to it with every version '
-  'of their facts, the proposals then pending, and the moments at which any of this changed.';
+  'A household on every date at once, as known at known_at: each person who ever belongs to it with the versions '
+  'and pending proposals that meet their membership, and the moments at which any of this changed.';

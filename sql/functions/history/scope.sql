@@ -1,6 +1,16 @@
 -- Which changes a history holds. Someone who has fled a household must not be traced through it,
 -- so a member's own facts come with `belonged`: the dates that the household may know about.
 
+create or replace function tessera_core.belonging(household_id uuid, known timestamptz)
+returns table (person_id uuid, belonged datemultirange)
+language sql stable
+as $$
+  select m.person_id, range_agg(daterange(v.valid_from, v.valid_to))
+  from tessera_store.facts m, tessera_core.tiles(m.id, belonging.known) v
+  where m.household_id = belonging.household_id and m.kind = 'household_member'
+  group by m.person_id
+$$;
+
 create or replace function tessera_core.facts_in_history(
   fact_id uuid, person_id uuid, household_id uuid, known timestamptz
 ) returns table (id uuid, kind tessera_store.kind, belonged datemultirange)
@@ -13,12 +23,7 @@ as $$
   select f.id, f.kind, null from tessera_store.facts f where f.household_id = facts_in_history.household_id
   union all
   select f.id, f.kind, member.belonged
-  from (
-    select m.person_id, range_agg(daterange(v.valid_from, v.valid_to)) as belonged
-    from tessera_store.facts m, tessera_core.tiles(m.id, facts_in_history.known) v
-    where m.household_id = facts_in_history.household_id and m.kind = 'household_member'
-    group by m.person_id
-  ) member
+  from tessera_core.belonging(facts_in_history.household_id, facts_in_history.known) member
   cross join lateral (
     select own.id, own.kind from tessera_store.facts own
     where own.person_id = member.person_id and own.kind <> 'household_member'

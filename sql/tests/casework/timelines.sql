@@ -3,9 +3,9 @@ select plan(8);
 select story.joins('Ada', 'Home', '2020-01-01', '2021-01-01');
 select story.joins('Ada', 'Shelter', '2021-01-01');
 select story.wage('Ada', '100.00', '2020-01-01') ->> 'recorded_at' as hired \gset
-select story.wage('Ada', '200.00', '2022-01-01');
+select story.wage('Ada', '200.00', '2020-06-01');
 select story.act_as('service');
-select story.wage('Ada', '300.00', '2023-01-01') ->> 'version_id' as lead \gset
+select story.wage('Ada', '300.00', '2020-09-01') ->> 'version_id' as lead \gset
 select story.joins('Ben', 'Home', '2020-01-01') ->> 'recorded_at' as proposed \gset
 select story.act_as('worker');
 select tessera.household_timelines(story.household('Home'), :'proposed') as page \gset
