@@ -1,5 +1,7 @@
 """A worker's changes."""
 
+import re
+
 import msgspec
 from playwright.sync_api import expect
 
@@ -190,3 +192,49 @@ def test_the_forms_hold_every_field_so_that_a_correction_drops_none(console):
     assert {kind: set(names) for kind, names in in_forms} == {
         kind: {field.name for field in msgspec.structs.fields(struct)} for kind, struct in structs.items()
     }
+
+
+def test_a_fact_outside_the_membership_is_saved_and_the_page_says_why_it_is_not_drawn(console, family):
+    page, dialog = correct_the_wage(console, family)
+    fill_in(dialog, {"First day": "2020-03-01", "Last day": "2020-05-31"})
+    page.evaluate("document.body.style.minHeight = '300vh'; scrollTo(0, 900)")
+    button(dialog, "Save the correction").click()
+    remark = page.get_by_role("status").filter(has_text="Saved, but not shown here")
+    expect(remark).to_be_in_viewport()
+    page.evaluate("document.body.style.minHeight = ''")
+    expect(bar(page, "$1,800.00")).to_have_count(0)
+    assert family.wages()[0] == ("2020-03-01", "2020-06-01", "1800.00")
+
+    bar(page, "Wages").click()
+    fill_in(open_dialog(page, "Correct"), RAISE)
+    button(dialog, "Save the correction").click()
+    expect(bar(page, "$1,800.00")).to_be_visible()
+    settle(page)
+    expect(remark).to_have_count(0)
+
+
+def test_what_came_after_a_member_left_is_pictured_only_if_saving_would_replace_it(console, family):
+    home = f"/v1/households/{family.household}"
+    (membership,) = family.worker.ok("GET", home)["members"]
+    family.worker.ok("DELETE", f"{home}/members/claims/{membership['fact_id']}?as_of=2021-06-01")
+    family.claim_wage("2345.00", "2021-06-01")
+    page, dialog = correct_the_wage(console, family)
+    expect(
+        dialog.get_by_role("img", name="After: $1,500.00 monthly, Jan 1, 2021 through Feb")
+    ).to_be_visible()
+    assert "2,345" not in page.content()
+    fill_in(dialog, {"Last day": "2021-06-30"})
+    expect(dialog.get_by_role("img", name="Before: ")).to_have_accessible_name(re.compile("2,345"))
+
+
+def test_a_dry_run_that_answers_after_the_dialog_has_closed_draws_nothing(console, family):
+    page, held = console(family.place, "worker", locale="en-US"), []
+    page.route("**/claims?dry_run=true", lambda route: held.append(route))
+    bar(page, "Wages").click()
+    with page.expect_request("**/claims?dry_run=true"):
+        dialog = open_dialog(page, "Correct")
+    button(dialog, "Cancel").click()
+    with page.expect_request_finished():
+        held[0].continue_()
+    settle(page)
+    expect(dialog).to_have_count(0)

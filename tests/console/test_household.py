@@ -156,3 +156,18 @@ def test_a_household_of_12_with_1000_versions_stays_legible(console, server):
     button(page, "Earlier change").click()
     expect(bars).to_have_count(VERSIONS - 101)
     assert page.locator(".person.kept").count() >= len(NAMES) - 2
+
+
+def test_a_month_counts_each_member_once_and_a_role_that_may_read_a_diff_is_told_why(console, family):
+    members = f"/v1/households/{family.household}/members"
+    (membership,) = family.worker.ok("GET", f"/v1/households/{family.household}")["members"]
+    claim = {"fact_id": membership["fact_id"], "person_id": family.person, "source": "document"}
+    family.worker.ok(
+        "POST", f"{members}/claims", claim | {"valid_from": "2021-04-15", "value": {"relationship": "spouse"}}
+    )
+    family.claim_wage("1800.00", "2021-03-01")
+    page = console(family.place, "service")
+    page.get_by_text("Show the figures as a table").click()
+    expect(page.get_by_role("row", name="Apr 2021").get_by_role("cell").nth(-4)).to_have_text("1")
+    button(page, "Earlier change").click()
+    expect(page.get_by_role("region", name="Learned since then")).to_contain_text("$1,800.00")

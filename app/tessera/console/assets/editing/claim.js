@@ -25,6 +25,7 @@ function openClaim(view, person, kind, { initial, aim, ...options }) {
   openFactEditor({
     ...options,
     subtitle: personName(person),
+    person,
     form,
     body: [
       valueGroup(form, kind, view.now.persons),
@@ -33,7 +34,7 @@ function openClaim(view, person, kind, { initial, aim, ...options }) {
     ],
     preview: (claim) => sendClaim(owner, withAnySource({ ...claim, ...aim }), { dry_run: true }),
     save: (claim, key) => sendClaim(owner, { ...claim, ...aim }, { key }),
-    done: view.reload,
+    done: (receipt) => view.reloadWith(person, receipt),
   });
 }
 

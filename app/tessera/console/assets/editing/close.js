@@ -28,6 +28,7 @@ export function closeFact(view, person, { kind, value, fact_id, version_id }) {
     subtitle: personName(person),
     verb: "End it",
     saved: "The end is saved.",
+    person,
     factId: fact_id,
     form,
     body: [form.group("When", gapFields("as_of", "until")), form.group("Grounds", [REASON, REPORTED_ON])],

@@ -50,6 +50,7 @@ export function accept({ proposal, person, persons, done }) {
     subtitle: subtitle(person, proposal),
     verb: "Accept the proposal",
     saved: "The proposal is accepted.",
+    person,
     factId: proposal.fact_id,
     form,
     ...acceptanceForm(form, proposal, persons),

@@ -33,19 +33,34 @@ function whyNoPicture(error, form) {
   return form.explain(error)?.text ?? inWords(error);
 }
 
-/** Takes openEditor's options, with `preview(values)`, which makes the dry run, and the `factId`, if any. */
-export function openFactEditor({ preview, factId, ...options }) {
+/** What a household's page leaves out stays out of the picture, unless saving would replace it. */
+function withinPage(reply, { facts }) {
+  if (!facts) return reply;
+  const ids = (versions) => new Set(versions.map(({ version_id }) => version_id));
+  const [drawn, before, after] = [facts.flatMap(({ versions }) => versions), reply.before, reply.after].map(
+    ids,
+  );
+  const matters = ({ version_id: id }) => drawn.has(id) || before.has(id) !== after.has(id);
+  return { ...reply, before: reply.before.filter(matters), after: reply.after.filter(matters) };
+}
+
+/**
+ * Takes openEditor's options, with `preview(values)`, which makes the dry run, the `person`,
+ * and the `factId`, if any.
+ */
+export function openFactEditor({ preview, person, factId, ...options }) {
   const { form, done } = options;
   const picture = h("div");
   const pinned = h("section", { class: "retiling", "aria-label": "What saving would do" }, picture);
   let shown, pause;
 
-  const draw = () => shown && fill(picture, retiling(shown, picture.clientWidth));
+  // A dry run may answer after the dialog has closed, when there is no width to draw in.
+  const draw = () => shown && picture.clientWidth && fill(picture, retiling(shown, picture.clientWidth));
   const update = keepLatest(
     pinned,
     async () => preview(form.read()),
     (reply) => {
-      shown = reply;
+      shown = withinPage(reply, person);
       draw();
     },
     (error) => {

@@ -18,15 +18,18 @@ const METHODS = [
 ];
 
 const byMonth = (page) => new Map(page?.items.map((item) => [item.month, item]));
-const unequal = (past, now) => SERIES.some(({ total }) => past[total] !== now[total]);
+/** A month lists memberships, and someone whose relationship changes within it has two. */
+const headcount = ({ members }) => new Set(members.map(({ person_id }) => person_id)).size;
+const unequal = (past, now) =>
+  headcount(past) !== headcount(now) || SERIES.some(({ total }) => past[total] !== now[total]);
 
-/** Each month as {month, now, past, diff, differs}. Only a role with history is given the differences. */
+/** Each month as {month, now, past, diff, differs}. Not every role is given the differences. */
 async function loadMonths({ path, range, knownAt }, method) {
   const { first: from, last: to } = endingAt(range.last, Math.min(lengthOf(range), MOST_MONTHS));
   const [now, past, diff] = await Promise.all([
     get(`${path}/months`, { from, to, method }),
     knownAt && get(`${path}/months`, { from, to, method, known_at: knownAt }),
-    knownAt && can("read history") ? get(`${path}/diff`, { from, to, method, known_then: knownAt }) : null,
+    knownAt && can("read a diff") ? get(`${path}/diff`, { from, to, method, known_then: knownAt }) : null,
   ]);
   const [earlier, diffs] = [byMonth(past), byMonth(diff)];
   const months = now.items.map(({ month, ...totals }) => ({
@@ -58,8 +61,8 @@ function monthsTable({ months, comparing }) {
         name: "Members",
         class: "number",
         cell: ({ now, past }) => [
-          now.members.length,
-          comparing && past.members.length !== now.members.length && below(`was ${past.members.length}`),
+          headcount(now),
+          comparing && headcount(past) !== headcount(now) && below(`was ${headcount(past)}`),
         ],
       },
       ...SERIES.map(amounts),

@@ -4,7 +4,8 @@ import { isDate, today } from "../base/dates.js";
 import { fill, h } from "../base/dom.js";
 import { keepLatest } from "../base/latest.js";
 import { rememberPlace } from "../base/places.js";
-import { failure } from "../ui/notices.js";
+import { personLink } from "../ui/links.js";
+import { failure, notice } from "../ui/notices.js";
 import { differencesCard } from "./differences.js";
 import { heading } from "./heading.js";
 import { historyCard } from "./history.js";
@@ -13,6 +14,18 @@ import { monthsCard } from "./months.js";
 import { fittingRange, including } from "./range.js";
 import { timeControls } from "./time-controls.js";
 import { timelineCard } from "./timeline.js";
+
+/** The store leaves out what does not meet a membership, and that must not look like a lost write. */
+function unlessShown({ person, receipt }, { persons }) {
+  const versions = persons.flatMap(({ facts }) => facts.flatMap(({ versions }) => versions));
+  if (versions.some(({ version_id }) => version_id === receipt.version_id)) return null;
+  return notice(
+    "warning",
+    "Saved, but not shown here: its dates are outside the time that ",
+    personLink(person),
+    " belongs to this household. It is in their own history.",
+  );
+}
 
 /**
  * `now` and `shown` are replies of /timelines: the latest, and the one at `knownAt`, which is null for now.
@@ -23,6 +36,7 @@ import { timelineCard } from "./timeline.js";
 class View extends EventTarget {
   selection = null;
   problems = h("div");
+  #saved = null;
   element = h("div", { class: "household" });
 
   constructor(now, shown, asOf) {
@@ -79,13 +93,22 @@ class View extends EventTarget {
     async () => (this.knownAt ? get(`${this.path}/timelines`, { known_at: this.knownAt }) : this.now),
     (shown) => {
       this.shown = shown;
-      fill(this.problems);
+      const remark = this.#saved && unlessShown(this.#saved, shown);
+      fill(this.problems, remark);
+      if (remark) scrollTo(0, 0);
+      this.#saved = null;
       if (this.selection) this.select(null);
       this.#tell("shown");
       if (!this.knownAt || shown.known_at === this.knownAt) this.#tell("rested");
     },
     (error) => fill(this.problems, failure(error)),
   );
+
+  /** Reloads after a claim, whose receipt is missing if the user gave it up. */
+  reloadWith(person, receipt) {
+    this.#saved = receipt && { person, receipt };
+    this.reload();
+  }
 
   /** Reads the household afresh, and returns to now. */
   reload = keepLatest(
