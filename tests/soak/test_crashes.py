@@ -9,7 +9,7 @@ import pytest
 
 from tests.soak.writers import Writers
 from tests.support.ledgers import first_copies, subscription
-from tests.support.machines import durable_store, processes_of, signal_all
+from tests.support.machines import own_store, processes_of, signal_all
 from tests.support.relays import RelayProcess, receiving
 from tests.support.servers import Server
 from tests.support.waiting import wait_until
@@ -22,7 +22,7 @@ REQUESTS_PER_KILL = 4 * WRITERS
 @pytest.fixture
 def system(folder):
     with (
-        durable_store(folder) as store,
+        own_store(folder, durable=True) as store,
         receiving() as receiver,
         Server(store.environment) as server,
         RelayProcess(store, **receiver.environment) as relay,

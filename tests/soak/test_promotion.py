@@ -12,15 +12,16 @@ from psycopg.conninfo import make_conninfo
 
 from tests.soak.writers import Writers
 from tests.support.cases import VALUES, Case, claim_of
-from tests.support.machines import durable_store, make_synchronous, processes_of, signal_all, standby_of
+from tests.support.machines import make_synchronous, own_store, processes_of, signal_all, standby_of
 from tests.support.orphans import graph
 from tests.support.servers import Server
 from tests.support.waiting import wait_until
 
 
 @pytest.fixture
-def pair(folder):
-    with durable_store(folder) as primary, standby_of(primary) as standby:
+def pair(folder, request):
+    durable = request.config.getoption("--soak")
+    with own_store(folder, durable=durable) as primary, standby_of(primary) as standby:
         make_synchronous(primary.cluster)
         hosts = f"{primary.cluster.socket_folder},{standby.cluster.socket_folder}"
         either = make_conninfo(primary.url, host=hosts, target_session_attrs="read-write")

@@ -11,7 +11,7 @@ from tessera.database.standby import PLAIN_READS
 from tests.support.cases import Case
 from tests.support.cli import run_cli
 from tests.support.isolation import open_folder
-from tests.support.machines import durable_store, processes_of, signal_all, standby_of
+from tests.support.machines import own_store, processes_of, signal_all, standby_of
 from tests.support.servers import Server
 from tests.support.waiting import wait_until
 
@@ -21,7 +21,7 @@ RAISE = {"income_type": "wages", "amount": "7777.00", "frequency": "monthly"}
 
 @pytest.fixture(scope="module")
 def pair():
-    with open_folder() as folder, durable_store(folder) as primary, standby_of(primary) as standby:
+    with open_folder() as folder, own_store(folder) as primary, standby_of(primary) as standby:
         yield SimpleNamespace(primary=primary, standby=standby)
 
 

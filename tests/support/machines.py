@@ -34,11 +34,12 @@ def signal_all(processes, how):
 
 
 @contextmanager
-def durable_store(folder):
-    """On a cluster of its own, which flushes every commit. Only building it skips that."""
+def own_store(folder, *, durable=False):
+    """On a cluster of its own. A durable one flushes every commit, once it is built."""
     with Cluster(folder, settings=QUICK) as cluster, closing(install_store(cluster)) as store:
-        cluster.settings |= {"fsync": "on", "full_page_writes": "on"}
-        cluster.restart()
+        if durable:
+            cluster.settings |= {"fsync": "on", "full_page_writes": "on"}
+            cluster.restart()
         yield store
 
 
