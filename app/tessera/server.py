@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from granian.server import Server
+from granian.server.mp import MPServer
 
 from tessera.failure import Failure
 
@@ -57,9 +57,19 @@ def reserve(host: str, port: int) -> Iterator[Address]:
         yield Address(str(where[0]), int(where[1]))
 
 
+class _Server(MPServer):
+    """Granian gives up when a worker dies twice in a few seconds. That is no answer to a kill."""
+
+    def _respawn_workers(self, workers: list[int], *arguments: Any, **options: Any) -> None:
+        killed = [index for index in workers if self.wrks[index].inner.exitcode == -signal.SIGKILL]
+        super()._respawn_workers(workers, *arguments, **options)
+        for index in killed:
+            del self.respawned_wrks[index]
+
+
 def run(address: Address, workers: int, when_ready: Callable[[], None]) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP. A worker that dies is replaced."""
-    server = Server(
+    server = _Server(
         "tessera.http.app:create_app",
         address=address.host,
         port=address.port,

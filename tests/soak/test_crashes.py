@@ -2,8 +2,10 @@
 
 import signal
 from collections import Counter
+from contextlib import suppress
 from types import SimpleNamespace
 
+import httpx
 import psutil
 import pytest
 
@@ -110,3 +112,18 @@ def test_every_acknowledged_write_is_there_once(system, soak):
     soak.count("writes that had committed when their reply was lost", writers.counts["replayed"])
     soak.count("events verified and delivered in order", len(events))
     soak.count("events delivered a second time", len(received) - len(events))
+
+
+def test_a_worker_is_replaced_however_often_it_is_killed(start_server):
+    server = start_server()
+    client = server.client()
+
+    def is_alive():
+        assert server.process.poll() is None, server.output()
+        with suppress(httpx.TransportError):
+            return client.get("/healthz").is_success
+
+    for _ in range(2):
+        wait_until(is_alive, "a worker")
+        kill_a_worker(SimpleNamespace(server=server))
+    wait_until(is_alive, "a worker")
