@@ -1,7 +1,7 @@
 """How the applications database is asked, and how it fails closed."""
 
 from concurrent.futures import ThreadPoolExecutor
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 
@@ -53,7 +53,7 @@ def check_all_refuse(agency, cause, **environment):
     [
         ("select household_id from applications where false", "has no rows"),
         ("select null::uuid from applications", "has no rows"),
-        (f"select '{uuid4()}'", "names none of this store's households"),
+        (f"select '{UUID(int=1)}'", "names none of this store's households"),
         ("select household_id from elsewhere", "UndefinedTable"),
         ("select household_id, household_id as former from applications", "must select one column"),
         ("select 'Quillfeather'::text", "InvalidTextRepresentation"),

@@ -33,7 +33,6 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
   ('empty_window', 'TS209', 422, '%s is not after the start of the window',
     'The end is the first day that is left out. Give a later date, or none.'),
   ('unknown_person', '23503', 422, '%s names no person', 'Create the person first.'),
-  ('unknown_household', 'TS230', 422, '%s names no household', 'Create the household first.'),
   ('person_changed', 'TS210', 422, '%s is not the person of this membership',
     'Close this membership, and claim a new one for the other person.'),
   ('idempotency_key_reused', 'TS211', 422, '%s was already used for another request',

@@ -84,8 +84,7 @@ begin
   foreach w in array writes loop
     any_begins := any_begins or w.begins_fact;
     any_identity := any_identity or tessera_core.is_identity(w.kind);
-    any_entangled := any_entangled or num_nonnulls(
-      w.household_id, w.for_person_id, w.expected_version, nullif(w.author_household_id, ctx.confined_to)) > 0;
+    any_entangled := any_entangled or num_nonnulls(w.household_id, w.for_person_id, w.expected_version) > 0;
   end loop;
   perform tessera_core.require_no_conflict(writes, any_entangled);
   if any_identity then

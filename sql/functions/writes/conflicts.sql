@@ -42,11 +42,6 @@ as $$
     from (select (select p.active from tessera_store.persons p where p.id = w.for_person_id) offset 0) p
     where w.for_person_id is not null and p.active is not true
     union all
-    select 'unknown_household', 'author.household_id'
-    where w.author_household_id is not null
-      and (select true from tessera_store.households h where h.id = w.author_household_id) is null
-      and not exists (select from unnest(writes) begun where begun.fact_id = w.author_household_id)
-    union all
     select 'stale_version', 'expected_version'
     where w.expected_version is not null
       and not exists (select from tessera_core.current_tiles(w.fact_id) v where v.id = w.expected_version)

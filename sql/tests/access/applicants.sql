@@ -81,7 +81,7 @@ from unnest(array[story.person('Erased'), gen_random_uuid()]) person;
 select story.act_as('service');
 select is(story.error($$select tessera.create_person('New', 'Baby',
   author => jsonb_build_object('author_type', 'applicant', 'household_id', gen_random_uuid()))$$),
-  'unknown_household author.household_id', 'a service cannot name the applicant of no household');
+  'no error', 'a service may name an applicant whose household is yet to be recorded');
 
 select story.act_as('worker');
 select story.wage('Ada', '200.00', '2020-01-01');
