@@ -51,16 +51,30 @@ as $$
 $$;
 
 -- The facts of a person, of a household, or of that person in that household.
-create or replace function tessera_core.facts_in_scope(person_id uuid, household_id uuid) returns table (id uuid)
+-- A household's come with the dates that the person belongs to it, or is proposed to.
+create or replace function tessera_core.facts_in_scope(person_id uuid, household_id uuid)
+returns table (id uuid, kind tessera_store.kind, belonged datemultirange)
 language sql stable
 as $$
-  select f.id
+  select f.id, f.kind, null::datemultirange
   from tessera_store.facts f
   where f.person_id = facts_in_scope.person_id and facts_in_scope.household_id is null
   union all
-  select f.id
-  from tessera_core.facts_of_case(facts_in_scope.household_id) f
-  where f.person_id = coalesce(facts_in_scope.person_id, f.person_id)
+  select f.id, f.kind, case when f.household_id is null then member.belonged end
+  from (
+    select named.person_id, range_agg(named.belonged) as belonged
+    from (
+      select b.person_id, b.belonged from tessera_core.belonging(facts_in_scope.household_id, tessera_core.latest()) b
+      union all
+      select m.person_id, case when c.action = 'claim' then multirange(daterange(c.valid_from, c.valid_to)) else '{}' end
+      from tessera_store.facts m, tessera_core.pending_at(m.id, tessera_core.latest()) c
+      where m.household_id = facts_in_scope.household_id and m.kind = 'household_member'
+    ) named
+    where named.person_id = coalesce(facts_in_scope.person_id, named.person_id)
+    group by named.person_id
+  ) member
+  join tessera_store.facts f on f.person_id = member.person_id
+  where f.household_id is null or f.household_id = facts_in_scope.household_id
 $$;
 
 -- Ids sort by time, so an age is a bound on them.
@@ -109,7 +123,9 @@ begin
         from tessera_core.facts_in_scope(queue.person_id, queue.household_id) f
         cross join lateral (
           select * from tessera_core.pending_like(wanted, queue.source, queue.author_type) p
-          where p.fact_id = f.id
+          where p.fact_id = f.id and (f.belonged is null or (
+            select tessera_core.concerns(c, f.kind, f.belonged, ctx.time_zone)
+            from tessera_store.changes c where c.id = p.change_id))
           offset 0
         ) p
         where p.change_id > after and p.change_id <= through

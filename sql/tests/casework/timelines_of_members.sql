@@ -1,5 +1,5 @@
 begin;
-select plan(10);
+select plan(12);
 create function pg_temp.lives(name text, line1 text, valid_from date, valid_to date default null) returns jsonb
 language sql
 as $$
@@ -26,6 +26,8 @@ select is(pg_temp.shown('strict $.**.line1'), '["Old Road"]', 'no address from a
 select is(pg_temp.shown('$.persons[0].facts[*].kind'), '["household_member", "address"]',
   'nor a fact that ended before she came');
 select is(pg_temp.shown('$.moments[last]') ->> 0, :'settled', 'nor the moments at which they were stated');
+select is_empty($$select from tessera.proposals(household_id => story.household('Home'))$$,
+  'the household''s queue leaves that proposal out too');
 
 select story.act_as('service');
 select pg_temp.lives('Ada', 'Old Street', '2020-06-01');
@@ -41,6 +43,8 @@ select story.joins('Ada', 'Other', '2021-01-01');
 select story.act_as('worker');
 select is(pg_temp.shown('$.persons[*].facts[*]', 'Other') || pg_temp.shown('$.proposals[*].kind', 'Other'),
   '["household_member"]', 'someone who is only proposed has that proposal, and no facts');
+select is((select array_agg(p.kind) from tessera.proposals(household_id => story.household('Other')) p),
+  '{address,address,household_member}', 'the queue has the proposals that meet a proposed membership');
 
 select tessera.accept_proposal(:'returns');
 select is(pg_temp.shown('$.persons[0].facts[*].versions[*].value.line1'), '["Old Road", "Shelter Lane"]',
