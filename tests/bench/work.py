@@ -1,6 +1,7 @@
 """The calls that several topics time. Each returns what `drive` takes."""
 
 import json
+from functools import partial
 
 from tests.bench.load import HttpClient, sql_client
 
@@ -9,17 +10,13 @@ CLAIM = """
       value => $5, source => 'employer')::text"""
 
 
+def correct(caseload, cursor, person=None):
+    correction = caseload.correction(person)
+    cursor.execute(CLAIM, [*correction[:4], json.dumps(correction.value)]).fetchone()
+
+
 def sql_corrections(caseload, person=None):
-    def new_client(_):
-        cursor = sql_client(caseload.store)
-
-        def correct():
-            correction = caseload.correction(person)
-            cursor.execute(CLAIM, [*correction[:4], json.dumps(correction.value)]).fetchone()
-
-        return correct
-
-    return new_client
+    return lambda _: partial(correct, caseload, sql_client(caseload.store), person)
 
 
 def sql_reads(store, statement, parameters):

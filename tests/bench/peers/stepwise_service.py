@@ -47,6 +47,11 @@ async def stepwise_claim(person_id: UUID, data: Claim[Income], store: Store) -> 
     return await _answer(store, steps)
 
 
+@post("/floor/persons/{person_id:uuid}/income/claims", status=201)
+async def floor_claim(person_id: UUID, data: Claim[Income], store: Store) -> Response[Any]:
+    return await _answer(store, stepwise.least_write())
+
+
 @get("/stepwise/households/{household_id:uuid}/full")
 async def stepwise_household(household_id: UUID, store: Store) -> Response[Any]:
     return await _answer(store, stepwise.read_household(household_id, date.today()))

@@ -79,12 +79,13 @@ def _imports(bench):
     with open_folder() as folder:
         small, path = _store_and_file(bench, folder, rows // 10)
         small_seconds, _ = _command(small, path, "income")
+        again, _ = _command(small, path, "income")
         large, path = _store_and_file(bench, folder, rows)
         seconds, megabytes = _command(large, path, "income")
         _against_single_claims(bench, large, rows / seconds)
         bench.figure("An import's client", megabytes, "MB", at_most=300)
         bench.figure("Importing ten times the rows", seconds / small_seconds, "times as long", at_most=12)
-        bench.figure("Importing the same file again", rows / _command(large, path, "income")[0], "rows/s")
+        bench.figure("Importing the same file again", rows // 10 / again, "rows/s")
         locked = _seconds_locked(*_store_and_file(bench, folder, rows // 10))
         bench.figure("An import, while writers wait", rows // 10 / locked, "rows/s")
 

@@ -1,0 +1,66 @@
+"""Where the time of a correction goes, and the most that any store could reach over HTTP."""
+
+from functools import partial
+
+from tests.bench import work
+from tests.bench.load import drive, sql_client
+from tests.bench.peers import stepwise, stepwise_service
+
+CALLS = 2000
+# Functions of which none calls another, so their times add up.
+STEPS = {
+    "caller, right and master key": "enter",
+    "validation and attribution": "claim_write",
+    "locks": "lock_subjects",
+    "recorded time": "tick",
+    "conflicts": "require_no_conflict",
+    "sealing, the change and its queue entry": "add_changes",
+    "re-tiling": "retile",
+    "the reply's `before`": "receipt",
+    "in all": "claim",
+}
+
+
+def run(bench):
+    caseload = bench.kept(stepwise.loaded)
+    _steps(bench, caseload)
+    _decryption(bench, caseload)
+    with stepwise_service.serving(bench) as server:
+        sides = {
+            name: partial(drive, work.http_corrections(server, caseload, prefix), bench.seconds)
+            for name, prefix in (("one bare insert", "/floor"), ("stepwise", "/stepwise"))
+        }
+        bench.compare("The ceiling for a correction over HTTP", sides)
+
+
+def _profiled(caseload, call):
+    """Microseconds a call, by function, from one client."""
+    store = caseload.store
+    with store.superuser() as admin:
+        admin.execute(f"alter database {store.name} set track_functions = 'all'")
+        cursor = sql_client(store)
+        admin.execute(f"alter database {store.name} reset track_functions")
+        before = None
+        for _ in range(2):  # the first turn warms caches and plans
+            for _ in range(CALLS):
+                call(cursor)
+            cursor.execute("select pg_stat_force_next_flush()")
+            totals = dict(
+                admin.rows("select funcname, sum(total_time) from pg_stat_user_functions group by 1")
+            )
+            before = before or totals
+        cursor.connection.close()
+    return {name: 1000 * (total - before.get(name, 0)) / CALLS for name, total in totals.items()}
+
+
+def _steps(bench, caseload):
+    micros = _profiled(caseload, partial(work.correct, caseload))
+    for step, function in STEPS.items():
+        bench.figure(f"Inside a correction: {step}", micros[function], "µs")
+
+
+def _decryption(bench, caseload):
+    read = "select tessera.household_full_text($1)"
+    micros = _profiled(caseload, lambda cursor: cursor.execute(read, [caseload.household()]))
+    bench.figure("Inside a full household read: decryption", micros["pgp_sym_decrypt"], "µs")
+    bench.figure("Inside a full household read: in all", micros["household_full_text"], "µs")
