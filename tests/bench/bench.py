@@ -15,7 +15,7 @@ from tests.support.isolation import open_folder
 from tests.support.servers import Server
 from tests.support.stores import install_store
 
-# About 300,000 versions.
+# 275,000 versions.
 HOUSEHOLDS = 11_000
 
 
@@ -59,6 +59,7 @@ class Bench(ExitStack):
 
     def serving(self, store, **options):
         """`with bench.serving(store) as server`: a worker for each core."""
+        sequence(store)  # or the service would do it during the first turns
         return Server(store.environment | {"TESSERA_WORKERS": os.cpu_count()}, store=store, **options)
 
     def compare(self, work, sides, targets=None):
@@ -98,6 +99,12 @@ class Bench(ExitStack):
             f"Python {platform.python_version()}."
         )
         return "".join(f"| {' | '.join(row)} |\n" for row in table) + f"\n{method}\n"
+
+
+def sequence(store):
+    with store.superuser() as session:
+        while session.call("sequence_ledger")["more"]:
+            pass
 
 
 def _number(value):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from tessera.local.programs import conda_prefix
 from tests.docs.examples import examples_in
 from tests.docs.matching import json_matches, text_matches
 from tests.support import TESSERA
@@ -20,7 +22,8 @@ _DONE = "-- end of example"
 
 class Reader:
     def __init__(self, folder, environment):
-        path = os.pathsep.join([str(Path(TESSERA).parent), os.environ["PATH"]])
+        fetched = [str(conda_prefix(tool) / "bin") for tool in ("curl", "jq") if not shutil.which(tool)]
+        path = os.pathsep.join([str(Path(TESSERA).parent), os.environ["PATH"], *fetched])
         plain = {"PATH": path, "PSQLRC": os.devnull, "PGTZ": "UTC", "no_proxy": "127.0.0.1"}
         self._folder, self._environment = folder, os.environ | plain | environment
         self._cleanup, self._psql = ExitStack(), None

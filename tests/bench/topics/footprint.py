@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.bench import work
+from tests.bench.bench import sequence
 from tests.bench.load import HttpClient, drive
 from tests.support import TESSERA
 
@@ -18,12 +19,12 @@ _BYTES = """
 def run(bench):
     caseload = bench.new_caseload()
     with caseload.store.superuser() as session, bench.serving(caseload.store) as server:
-        loaded = _stored(session, server)
+        loaded = _stored(session, caseload.store)
         bench.figure("Stored for each change, indexes and ledger included", loaded[0] / loaded[1], "bytes")
         for _ in range(bench.rounds):
             drive(work.http_corrections(server, caseload), bench.seconds)
             drive(work.requests(server, lambda: _full(caseload)), bench.seconds / 3, clients=64)
-        corrected = _stored(session, server)
+        corrected = _stored(session, caseload.store)
         added = [after - before for before, after in zip(loaded, corrected, strict=True)]
         bench.figure("Stored for each correction of one month", added[0] / added[1], "bytes")
         bench.figure("A service worker at its peak", _peak_megabytes(server), "MB", at_most=150)
@@ -36,11 +37,9 @@ def _full(caseload):
     return "GET", f"/v1/households/{caseload.household()}/full"
 
 
-def _stored(session, server):
-    """Bytes and changes, once the service has sequenced them all."""
-    while session.value("select exists (select from tessera_store.ledger_queue)"):
-        assert server.process.poll() is None
-        time.sleep(0.2)
+def _stored(session, store):
+    """Bytes and changes, once all are in the ledger."""
+    sequence(store)
     session.execute("vacuum")
     return session.value(_BYTES), session.value("select count(*) from tessera_store.changes")
 

@@ -48,8 +48,6 @@ def run(bench):
     environment = {"TESSERA_APPLICATIONS_URL": _applications(store, dba)}
 
     with bench.serving(store) as server, open_folder() as folder:
-        while dba.value("select exists (select from tessera_store.ledger_queue)"):
-            time.sleep(0.2)
         environment |= {"TESSERA_URL": server.url, "TESSERA_TOKEN": server.token("data_steward")}
 
         def sweep(flag, expected):
