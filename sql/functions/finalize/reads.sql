@@ -47,6 +47,7 @@ as $$
 declare
   size integer;
   created_by timestamptz;
+  wanted tessera_store.finalization_state;
 begin
   perform tessera_core.require_right('read');
   size := tessera_core.page_size(list_finalizations.page_size);
@@ -54,13 +55,14 @@ begin
   if (list_finalizations.state = any (enum_range(null::tessera_store.finalization_state)::text[])) is not true then
     perform tessera_core.fail('invalid_field', 'state', hint => 'Give pending, completed or cancelled.');
   end if;
+  wanted := list_finalizations.state::tessera_store.finalization_state;
   return tessera_core.page(array(
     select tessera_core.finalization(s)::json
     from tessera_store.finalizations s
-    where s.state = list_finalizations.state::tessera_store.finalization_state and s.created_at <= created_by
-      and (s.id > list_finalizations.after or list_finalizations.after is null)
-      and s.id >= coalesce(list_finalizations.after, tessera_core.no_id())
-    order by s.id
+    -- A range in the order of the index: given an equality, the planner walks the key and filters.
+    where (s.state, s.id) >= (wanted, coalesce(list_finalizations.after, tessera_core.no_id())) and s.state <= wanted
+      and s.id is distinct from list_finalizations.after and s.created_at <= created_by
+    order by s.state, s.id
     limit size + 1
   ), size, 'id');
 end;
