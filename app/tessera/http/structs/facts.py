@@ -13,21 +13,26 @@ V = TypeVar("V")
 AnyValue = dict[str, Any]
 
 
-class Claim(Shape, Generic[V]):
-    """What holds over [valid_from, valid_to). It corrects the fact `fact_id`, or begins a new one."""
+class FirstClaim(Shape, Generic[V]):
+    """A claim that begins a fact."""
 
     valid_from: date
     value: V
     source: Code
-    fact_id: UUID | None = None
     valid_to: date | None = None
-    origin: str | None = None
     author: Author | None = None
     verified: bool | None = None
     reason: Code | None = None
     reported_on: date | None = None
     note: str | None = None
     evidence_ref: str | None = None
+
+
+class Claim(FirstClaim[V]):
+    """What holds over [valid_from, valid_to). It corrects the fact `fact_id`, or begins a new one."""
+
+    fact_id: UUID | None = None
+    origin: str | None = None
     expected_version: UUID | None = None
 
 

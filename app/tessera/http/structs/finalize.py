@@ -1,34 +1,19 @@
 """The finalize saga, and the orphans from before it."""
 
 from datetime import date
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Literal
 from uuid import UUID
 
 from msgspec import Meta, field
 
-from tessera.http.structs.common import After, Author, Code, Instant, PageSize, Shape
+from tessera.http.structs.common import After, Author, Instant, PageSize, Shape
 from tessera.http.structs.erasure import Entity
+from tessera.http.structs.facts import FirstClaim
 from tessera.http.structs.values import Address, Asset, Expense, Income, Membership
 
-V = TypeVar("V")
 State = Literal["pending", "completed", "cancelled"]
 MinAge = Annotated[int, Meta(ge=0, le=100 * 360 * 86400, description="Leave out whatever is younger.")]
 HouseholdIds = Annotated[tuple[UUID, ...], Meta(max_length=20_000)]
-
-
-class FirstClaim(Shape, Generic[V]):
-    """A claim that begins a fact."""
-
-    valid_from: date
-    value: V
-    source: Code
-    valid_to: date | None = None
-    author: Author | None = None
-    verified: bool | None = None
-    reason: Code | None = None
-    reported_on: date | None = None
-    note: str | None = None
-    evidence_ref: str | None = None
 
 
 class FirstExpense(FirstClaim[Expense]):
