@@ -24,7 +24,7 @@ test: install
 
 # The long form of every test that uses the soak fixture, and its counts.
 soak: install
-	$(BIN)/pytest --soak -o python_files='test_*.py check_*.py' tests
+	$(BIN)/pytest --soak --timeout 0 -o python_files='test_*.py check_*.py' tests
 
 lint: install
 	$(BIN)/ruff check .

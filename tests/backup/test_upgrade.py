@@ -38,17 +38,20 @@ def released_tessera(tmp_path_factory):
     return run
 
 
+def migrating(store):
+    """Migrating grants tessera_http, and roles outlive a test. This login has it already."""
+    return store.environment | {"TESSERA_DATABASE_URL": store.superuser_url}
+
+
 def test_an_upgrade_and_a_restore_of_an_older_backup_change_no_answer(released_tessera, new_store, tmp_path):
     store, restored = new_store(migrated=False), new_store(migrated=False)
-    released_tessera("migrate", env=store.admin_environment)
+    released_tessera("migrate", env=migrating(store))
     case = fill(old_session := store.superuser())
     before = answers(old_session, case)
     released_tessera("backup", tmp_path / "backup", env=store.admin_environment)
 
-    assert run_cli("migrate", "--reload", env=store.admin_environment).exit_code == 0
-    assert (
-        run_cli("restore", tmp_path / "backup", "--no-shreds", env=restored.admin_environment).exit_code == 0
-    )
+    assert run_cli("migrate", "--reload", env=migrating(store)).exit_code == 0
+    assert run_cli("restore", tmp_path / "backup", "--no-shreds", env=migrating(restored)).exit_code == 0
     for upgraded in (store, restored):
         require_servable(upgraded.url, upgraded.master_key)
         session = upgraded.superuser()
@@ -68,6 +71,6 @@ def test_a_later_migration_may_rewrite_the_tables_and_change_no_answer(store, tm
     (later / "migrations/9999_later.sql").write_text(
         "alter table tessera_store.changes add column later uuid default gen_random_uuid();"
     )
-    assert migrate(store.admin_url, store.master_key, sources=Sources(later)).migrations == ["9999_later"]
+    assert migrate(store.superuser_url, store.master_key, sources=Sources(later)).migrations == ["9999_later"]
     assert answers(store.superuser(), case) == before
     assert run_cli("audit", "verify", env=store.admin_environment).exit_code == 0

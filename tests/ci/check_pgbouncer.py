@@ -11,6 +11,7 @@ from tests.soak.writers import Writers
 from tests.support.machines import pgbouncer
 from tests.support.servers import Server
 from tests.support.sessions import Session
+from tests.support.stores import TESTER_LOGIN
 
 CONNECTIONS = 3
 
@@ -61,7 +62,7 @@ def check_connections_keep_nothing(url):
 
 
 def test_commands_work_through_it(module_store, url_of):
-    assert migrate(url_of(ADMIN_LOGIN), module_store.master_key).migrations == []
+    assert migrate(url_of(TESTER_LOGIN), module_store.master_key).migrations == []
     settings = module_store.settings(TESSERA_DATABASE_URL=url_of(ADMIN_LOGIN))
     with Database(settings) as one, Database(settings) as other:
         for _ in range(2 * CONNECTIONS):

@@ -16,6 +16,12 @@ def wage(amount, valid_from, **fields):
     return claim_of(VALUES["income"] | {"amount": amount}, valid_from, **fields)
 
 
+@pytest.fixture
+def server(start_server):
+    """Its own, since the export shows everyone, and other tests plant the same names."""
+    return start_server()
+
+
 def test_no_read_event_or_replay_shows_a_value_afterwards(server, cli):
     everyone = server.client("worker", "auditor", "service")
     replays = []

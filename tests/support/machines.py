@@ -12,7 +12,7 @@ from tessera.database.connection import answers, connect, libpq_environment
 from tessera.local.cluster import Cluster
 from tessera.local.store import ADMIN_LOGIN, SERVICE_LOGIN
 from tests.support.isolation import open_folder
-from tests.support.stores import PASSWORD, QUICK, Store, install_store
+from tests.support.stores import PASSWORD, QUICK, TESTER_LOGIN, Store, install_store
 from tests.support.waiting import PATIENCE, wait_until
 
 
@@ -96,7 +96,8 @@ def pgbouncer(store, connections):
     with open_folder() as folder:
         settings = _PGBOUNCER.format(store=store, port=port, folder=folder, connections=connections)
         (folder / "pgbouncer.ini").write_text(settings)
-        (folder / "logins").write_text(f'"{SERVICE_LOGIN}" "{PASSWORD}"\n"{ADMIN_LOGIN}" "{PASSWORD}"\n')
+        logins = (SERVICE_LOGIN, ADMIN_LOGIN, TESTER_LOGIN)
+        (folder / "logins").write_text("".join(f'"{login}" "{PASSWORD}"\n' for login in logins))
         # Like PostgreSQL, it refuses to run as root.
         user = store.cluster.data.stat().st_uid if os.geteuid() == 0 else None
         process = subprocess.Popen([program, "--quiet", folder / "pgbouncer.ini"], user=user)

@@ -26,6 +26,7 @@ TESTER_LOGIN = "tester"
 # For clusters whose data nobody will miss.
 QUICK = {"fsync": "off", "full_page_writes": "off", "shared_buffers": "128MB", "max_connections": "200"}
 
+_GRANTED = "select from pg_auth_members where roleid = to_regrole(%s) and member = to_regrole(%s)"
 _numbers = itertools.count(1)
 
 
@@ -132,6 +133,9 @@ def cloned(cluster, template):
             yield store
     finally:
         store.close()
+    with connect(cluster.url()) as connection:
+        granted = connection.execute(_GRANTED, [HTTP_ROLE, ADMIN_LOGIN]).rowcount
+    assert not granted, "Roles outlive a test: migrate as the superuser, whose login may serve already."
 
 
 @pytest.fixture(scope="session")
