@@ -59,11 +59,9 @@ $$;
 
 -- How a public function begins: the caller has the right, and the master key is this store's.
 create or replace function tessera_core.enter(right_name text) returns tessera_core.context
-language plpgsql stable
+language sql stable
 as $$
-begin
-  return tessera_core.context_of(tessera_core.require_right(enter.right_name));
-end;
+  select tessera_core.context_of(tessera_core.require_right(right_name))
 $$;
 
 create or replace function tessera_core.context_of(caller tessera_core.caller) returns tessera_core.context

@@ -16,10 +16,16 @@ create or replace function tessera_core.master_keys(fingerprints text[]) returns
 language plpgsql stable
 as $$
 declare
-  keys text[] := array_fill(null::text, array[cardinality(fingerprints)]);
-  given text;
+  given text := current_setting('tessera.master_key', true);
+  keys text[];
   generation integer;
 begin
+  -- Outside a rotation, the current key comes alone.
+  if tessera_core.fingerprint(given) = fingerprints[cardinality(fingerprints)] then
+    return array_fill(null::text, array[cardinality(fingerprints) - 1]) || given;
+  end if;
+  given := null;
+  keys := array_fill(null::text, array[cardinality(fingerprints)]);
   foreach given in array tessera_core.given_keys() loop
     generation := array_position(fingerprints, tessera_core.fingerprint(given));
     if generation is not null then

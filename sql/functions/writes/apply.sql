@@ -79,23 +79,21 @@ declare
   any_begins boolean := false;
   any_identity boolean := false;
   any_entangled boolean := false;
-  made tessera_store.changes[];
+  data_keys text[];
 begin
   foreach w in array writes loop
     any_begins := any_begins or w.begins_fact;
     any_identity := any_identity or tessera_core.is_identity(w.kind);
     any_entangled := any_entangled or num_nonnulls(w.household_id, w.for_person_id, w.expected_version) > 0;
   end loop;
-  perform tessera_core.require_no_conflict(writes, any_entangled);
+  data_keys := tessera_core.admit(ctx, writes, any_entangled);
   if any_identity then
     perform tessera_core.add_subjects(writes, moments);
     perform tessera_core.index_identities(ctx, writes);
   end if;
   if any_begins then
-    perform tessera_core.add_facts(ctx, writes);
+    perform tessera_core.add_facts(ctx, writes, data_keys);
   end if;
-  made := tessera_core.add_changes(ctx, writes, moments);
-  perform tessera_core.retile(made);
-  return made;
+  return tessera_core.record(ctx, writes, moments, data_keys);
 end;
 $$;

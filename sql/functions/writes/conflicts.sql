@@ -1,30 +1,49 @@
 -- What can only be judged under the locks. Erasure and rejection must reach erased subjects,
 -- so they pass.
 
+-- How each write stands with its person and its fact's key. `code` is null when nothing is in its way.
+create or replace function tessera_core.standings(writes tessera_core.write[])
+returns table (place bigint, item integer, code text, begins_fact boolean, seals boolean, wrapped bytea, generation integer)
+language sql stable
+as $$
+  select w.ordinality, w.item,
+    case
+      when w.person_id is null or w.action in ('redact', 'reject') or (w.kind = 'person' and w.begins_fact) then null
+      when p.active then case when w.action <> 'close' and k.shredded_at is not null then 'fact_redacted' end
+      -- A household can still end the membership of someone who was erased.
+      when w.kind = 'household_member' and w.action = 'close' then null
+      else tessera_core.absent_person(p.active, w.kind, w.author_type, w.status, w.item)
+    end,
+    w.begins_fact, w.content is not null, k.wrapped, k.generation
+  from unnest(writes) with ordinality w
+  left join tessera_store.persons p on p.id = w.person_id
+  left join tessera_store.redaction_keys k on k.fact_id = w.fact_id
+$$;
+
+-- What to say of a person who was erased, or never was.
+create or replace function tessera_core.absent_person(
+  active boolean, kind tessera_store.kind, author_type tessera_store.author_type, status tessera_store.status, item integer
+) returns text
+language plpgsql immutable
+as $$
+begin
+  return case
+    -- An applicant may name any person as a member, and must not learn who was erased.
+    when kind = 'household_member' and author_type = 'applicant' and status = 'proposed' then 'unknown_person'
+    when not active then 'subject_erased'
+    when kind = 'household_member' or item is not null then 'unknown_person'
+    else 'not_found'
+  end;
+end;
+$$;
+
 create or replace function tessera_core.person_conflicts(writes tessera_core.write[])
 returns table (item integer, code text, field text)
 language sql stable
 as $$
-  select w.item,
-    case
-      when p.active then 'fact_redacted'
-      -- An applicant may name any person as a member, and must not learn who was erased.
-      when w.kind = 'household_member' and w.author_type = 'applicant' and w.status = 'proposed' then 'unknown_person'
-      when not p.active then 'subject_erased'
-      when w.kind = 'household_member' or w.item is not null then 'unknown_person'
-      else 'not_found'
-    end,
-    case when p.active then 'fact_id' else 'person_id' end
-  from unnest(writes) w
-  left join tessera_store.persons p on p.id = w.person_id
-  where w.person_id is not null and w.action not in ('redact', 'reject')
-    and case
-      when w.kind = 'person' and w.begins_fact then false
-      -- A household can still end the membership of someone who was erased.
-      when p.active is not true then w.kind <> 'household_member' or w.action <> 'close'
-      when w.action = 'close' or w.begins_fact then false
-      else (select k.shredded_at is not null from tessera_store.redaction_keys k where k.fact_id = w.fact_id)
-    end
+  select s.item, s.code, case s.code when 'fact_redacted' then 'fact_id' else 'person_id' end
+  from tessera_core.standings(writes) s
+  where s.code is not null
 $$;
 
 create or replace function tessera_core.entangled_conflicts(writes tessera_core.write[])
@@ -68,22 +87,35 @@ as $$
     and tessera_core.windows_meet(v.valid_from, v.valid_to, rival_memberships.valid_from, rival_memberships.valid_to)
 $$;
 
-create or replace function tessera_core.require_no_conflict(writes tessera_core.write[], any_entangled boolean)
-returns void
+-- The data key of each write that seals something, in order. Fails unless all of them may go ahead.
+create or replace function tessera_core.admit(ctx tessera_core.context, writes tessera_core.write[], any_entangled boolean)
+returns text[]
 language plpgsql
 as $$
-declare
-  problems jsonb[];
 begin
   if any_entangled then
-    problems := array(
-      select tessera_core.problem(c.code, c.field, c.item) from tessera_core.entangled_conflicts(writes) c);
+    perform tessera_core.refuse_conflicts(writes) from tessera_core.entangled_conflicts(writes);
   end if;
-  problems := problems || array(
-    select tessera_core.problem(c.code, c.field, c.item) from tessera_core.person_conflicts(writes) c);
-  if cardinality(problems) > 0 then
-    perform tessera_core.fail_with(to_jsonb(problems));
-  end if;
+  return array(
+    select case
+      when s.code is not null then tessera_core.refuse_conflicts(writes)::text
+      when s.begins_fact then tessera_core.new_key()
+      when s.seals then tessera_core.unwrap(s.wrapped, s.generation, ctx.master_keys)
+    end
+    from tessera_core.standings(writes) s
+    order by s.place);
+end;
+$$;
+
+-- Stable, so that it sees just what the statement that found a conflict saw.
+create or replace function tessera_core.refuse_conflicts(writes tessera_core.write[]) returns void
+language plpgsql stable
+as $$
+begin
+  perform tessera_core.fail_with(jsonb_agg(tessera_core.problem(c.code, c.field, c.item)))
+  from (
+    select * from tessera_core.entangled_conflicts(writes) union all select * from tessera_core.person_conflicts(writes)
+  ) c;
 end;
 $$;
 

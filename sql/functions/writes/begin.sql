@@ -1,0 +1,51 @@
+-- The rows that a fact, a person or a household needs before its first change.
+
+create or replace function tessera_core.add_subjects(writes tessera_core.write[], moments bigint[]) returns void
+language plpgsql
+as $$
+begin
+  with begun as (
+    select w.kind, w.fact_id, tessera_core.moment(moments[w.ordinality]) as created_at, w.origin
+    from unnest(writes) with ordinality w
+    where w.begins_fact
+  ), persons as (
+    insert into tessera_store.persons (id, created_at, origin)
+    select b.fact_id, b.created_at, b.origin from begun b where b.kind = 'person'
+  )
+  insert into tessera_store.households (id, created_at, origin)
+  select b.fact_id, b.created_at, b.origin from begun b where b.kind = 'household';
+end;
+$$;
+
+create or replace function tessera_core.add_facts(
+  ctx tessera_core.context, writes tessera_core.write[], data_keys text[]
+) returns void
+language plpgsql
+as $$
+declare
+  -- A rotation may have begun while this call waited for the gate. None can begin while it holds it.
+  fingerprints constant text[] := (select s.key_fingerprints from tessera_store.settings s where s.only_row);
+begin
+  if cardinality(fingerprints) <> cardinality(ctx.master_keys) then
+    ctx.master_keys := tessera_core.master_keys(fingerprints);
+  end if;
+  with begun as (
+    select w.fact_id, w.kind, w.person_id, w.household_id, data_keys[w.ordinality] as data_key
+    from unnest(writes) with ordinality w
+    where w.begins_fact
+  ), keys as (
+    insert into tessera_store.redaction_keys (fact_id, generation, wrapped)
+    select b.fact_id, cardinality(ctx.master_keys), tessera_core.wrap(b.data_key, ctx.master_keys) from begun b
+  )
+  insert into tessera_store.facts (id, kind, person_id, household_id, timeline)
+  select b.fact_id, b.kind, b.person_id, b.household_id, coalesce(
+    case when b.kind = 'household_member' then (
+      select f.timeline
+      from tessera_store.facts f
+      where f.person_id = b.person_id and f.kind = b.kind and f.household_id = b.household_id
+      limit 1
+    ) end,
+    nextval('tessera_store.timelines'))
+  from begun b;
+end;
+$$;
