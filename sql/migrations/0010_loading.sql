@@ -98,9 +98,12 @@ create type tessera_core.lookups as (
   own tessera_core.lookup,
   person tessera_core.lookup,
   household tessera_core.lookup,
-  for_person tessera_core.lookup
+  for_person tessera_core.lookup,
+  facts_with_id uuid[],
+  facts_without_id uuid[]
 );
-comment on type tessera_core.lookups is 'One for each external id that a row can have.';
+comment on type tessera_core.lookups is
+  'One for each external id that a row can have. For a row that names no fact, also its owner''s facts of that kind.';
 
 create type tessera_core.import_row as (
   line integer,

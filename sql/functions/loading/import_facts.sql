@@ -20,11 +20,13 @@ begin
   s.fact_id := own_id;
   s.outcome := 'added';
   if own_id is null and (names.own).hash is null then
-    s.fact_id := tessera_core.fact_like(ctx, w, with_id => false, same_start => false);
+    s.fact_id := tessera_core.fact_like(ctx, w, names.facts_without_id, same_start => false);
   end if;
   if s.fact_id is not null then
     return tessera_core.compared_with_store(ctx, s, w, by_id => given.fact_id is not null);
-  elsif tessera_core.fact_like(ctx, w, with_id => (names.own).hash is null, same_start => true) is not null then
+  elsif tessera_core.fact_like(ctx, w, same_start => true,
+    candidates => case when (names.own).hash is null then names.facts_with_id else names.facts_without_id end
+  ) is not null then
     -- The same file with its ids added or dropped would double every amount.
     perform tessera_core.fail('row_ambiguous', 'external_id');
   end if;

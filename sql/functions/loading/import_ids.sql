@@ -24,17 +24,37 @@ create or replace function tessera_core.looked_up(kind tessera_store.kind, rows 
 returns table (given tessera_core.import_row, names tessera_core.lookups)
 language sql stable
 as $$
-  select r, (
-    case when r.external_id is not null then
-      (select l from tessera_core.look_up(looked_up.kind, r.external_id, hash_key) l) end,
-    case when r.person_external_id is not null then
-      (select l from tessera_core.look_up('person', r.person_external_id, hash_key) l) end,
-    case when r.household_external_id is not null then
-      (select l from tessera_core.look_up('household', r.household_external_id, hash_key) l) end,
-    case when r.for_person_external_id is not null then
-      (select l from tessera_core.look_up('person', r.for_person_external_id, hash_key) l) end
-  )::tessera_core.lookups
+  select r, (named.own, named.person, named.household, named.for_person, kin.with_id, kin.without_id)::tessera_core.lookups
   from jsonb_populate_recordset(null::tessera_core.import_row, rows) r
+  cross join lateral (
+    select
+      case when r.external_id is not null then
+        (select l from tessera_core.look_up(looked_up.kind, r.external_id, hash_key) l) end as own,
+      case when r.person_external_id is not null then
+        (select l from tessera_core.look_up('person', r.person_external_id, hash_key) l) end as person,
+      case when r.household_external_id is not null then
+        (select l from tessera_core.look_up('household', r.household_external_id, hash_key) l) end as household,
+      case when r.for_person_external_id is not null then
+        (select l from tessera_core.look_up('person', r.for_person_external_id, hash_key) l) end as for_person
+    offset 0
+  ) named
+  cross join lateral (
+    select array_agg(f.id) filter (where f.has_id) as with_id, array_agg(f.id) filter (where f.has_id is null) as without_id
+    from (
+      select f.id, (select true from tessera_store.search_hashes s where s.fact_id = f.id limit 1) as has_id
+      from tessera_store.facts f
+      where coalesce((named.own).id, r.fact_id) is null
+        and f.person_id = tessera_core.record_of(r.person_id, named.person) and f.kind = looked_up.kind
+        and (f.household_id is null or f.household_id = tessera_core.record_of(r.household_id, named.household))
+      offset 0
+    ) f
+  ) kin
+$$;
+
+create or replace function tessera_core.record_of(given_id uuid, named tessera_core.lookup) returns uuid
+language sql immutable
+as $$
+  select coalesce(named.id, given_id, named.former_id)
 $$;
 
 -- The record that an id, an external id or both name. Null when only a new external id is given.
@@ -50,7 +70,7 @@ begin
   elsif given_id = tessera_core.no_id() then
     perform tessera_core.fail('invalid_field', 'fact_id', hint => 'The nil UUID names nothing.');
   end if;
-  return coalesce(named.id, given_id, named.former_id);
+  return tessera_core.record_of(given_id, named);
 end;
 $$;
 
@@ -83,22 +103,16 @@ $$;
 
 -- Found by unsealing: a stored digest of the key would outlive shredding, and could be guessed.
 -- A shredded fact that began on the same day may be this one, so it counts as a match.
--- `with_id` looks among the facts that have an external id, and `same_start` only at those imported from this day.
+-- `same_start` looks only at those imported from this day. With no candidates, it is not even started.
 create or replace function tessera_core.fact_like(
-  ctx tessera_core.context, w tessera_core.write, with_id boolean, same_start boolean
+  ctx tessera_core.context, w tessera_core.write, candidates uuid[], same_start boolean
 ) returns uuid
-language plpgsql stable
+language plpgsql stable strict
 as $$
 begin
   return (
     select f.id
-    from (
-      select f.id
-      from tessera_store.facts f
-      where f.person_id = w.person_id and f.kind = w.kind and f.household_id is not distinct from w.household_id
-        and with_id = coalesce((select true from tessera_store.search_hashes s where s.fact_id = f.id limit 1), false)
-      offset 0
-    ) f
+    from unnest(candidates) f (id)
     cross join lateral (
       select i.change_id, i.valid_from = w.valid_from as same_start
       from tessera_store.imported_rows i
