@@ -262,10 +262,12 @@ CREATE TYPE tessera_core.lookups AS (
 	own tessera_core.lookup,
 	person tessera_core.lookup,
 	household tessera_core.lookup,
-	for_person tessera_core.lookup
+	for_person tessera_core.lookup,
+	facts_with_id uuid[],
+	facts_without_id uuid[]
 );
 
-COMMENT ON TYPE tessera_core.lookups IS 'One for each external id that a row can have.';
+COMMENT ON TYPE tessera_core.lookups IS 'One for each external id that a row can have. For a row that names no fact, also its owner''s facts of that kind.';
 
 CREATE TYPE tessera_core.period AS (
 	first_month integer,

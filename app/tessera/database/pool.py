@@ -64,7 +64,7 @@ class Pool(AsyncConnectionPool[AsyncConnection[Any]]):
     async def take(self) -> AsyncConnection[Any]:
         """A live connection, to be given back with `putconn`."""
         while True:
-            # The pool lends in turn. The one last used has its plans in the processor's cache, so it goes first.
+            # The pool would lend in turn, but the last one used has its plans in the processor's cache.
             self._pool.rotate()
             try:
                 connection = await self.getconn()

@@ -1,13 +1,16 @@
 -- A type with no entry here is split as it stands, so a new one can never drop out of the trail.
 create or replace function tessera_core.audit_action(event_type text) returns text
-language sql immutable
+language plpgsql immutable
 as $$
-  select coalesce('{
+declare
+  verb constant text := split_part(replace(event_type, '.member_', '.'), '.', -1);
+begin
+  return coalesce('{
       "created": "create", "updated": "update", "claimed": "claim", "closed": "close",
       "close_proposed": "propose_close", "accepted": "accept", "rejected": "reject", "undone": "undo",
       "redacted": "redact"
-    }'::jsonb ->> split_part(replace(event_type, '.member_', '.'), '.', -1),
-    split_part(replace(event_type, '.member_', '.'), '.', -1))
+    }'::jsonb ->> verb, verb);
+end;
 $$;
 
 create or replace function tessera_core.audit_resource(event_type text) returns text

@@ -107,11 +107,12 @@ declare
   period constant tessera_core.period := tessera_core.valid_period(diff.from_month, diff.to_month, diff.method);
   later constant timestamptz := tessera_core.settle_diff(diff.household_id, diff.known_then, diff.known_now);
   earlier constant timestamptz := least(diff.known_then, later);
+  -- As arguments of a function that is inlined, these would be worked out again at each use.
+  entries_then constant tessera_core.entry[] := tessera_core.entries(ctx, diff.household_id, period, earlier);
+  entries_now constant tessera_core.entry[] := tessera_core.entries(ctx, diff.household_id, period, later);
 begin
   return query
-    select * from tessera_core.explained_differences(diff.household_id,
-      tessera_core.entries(ctx, diff.household_id, period, earlier),
-      tessera_core.entries(ctx, diff.household_id, period, later), earlier, later);
+    select * from tessera_core.explained_differences(diff.household_id, entries_then, entries_now, earlier, later);
 end;
 $$;
 

@@ -50,6 +50,7 @@ language plpgsql stable
 as $$
 declare
   street constant text[] := array['line1', 'line2'];
+  data_key text;
   details jsonb;
 begin
   if change.action in ('redact', 'reject') then
@@ -57,30 +58,28 @@ begin
   elsif tessera_core.is_identity(fact.kind) then
     return '{}'::jsonb;
   end if;
-  details := jsonb_build_object('before', tessera_core.before(master_keys, change, street));
+  select k.data_key, jsonb_build_object('before', b.windows) into data_key, details
+  from tessera_core.data_key(master_keys, change.fact_id) k, tessera_core.before(change, k.data_key, street) b;
   if change.action = 'undo' then
     return details || jsonb_build_object('valid_from', change.valid_from, 'valid_to', change.valid_to,
-      'restored', tessera_core.restored(master_keys, change, street), 'reason', change.reason);
+      'restored', tessera_core.restored(change, data_key, street), 'reason', change.reason);
   elsif change.refers_to is not null then
     details := details || jsonb_build_object('proposed_action', change.action);
   end if;
   if change.action = 'close' then
     return details || jsonb_build_object('close_date', change.valid_from, 'until', change.valid_to);
   end if;
-  return details || tessera_core.claim_details(master_keys, change, street);
+  return details || tessera_core.claim_details(change, data_key, street);
 end;
 $$;
 
-create or replace function tessera_core.claim_details(
-  master_keys text[], change tessera_store.changes, hidden text[]
-) returns jsonb
+create or replace function tessera_core.claim_details(change tessera_store.changes, data_key text, hidden text[])
+returns jsonb
 language plpgsql stable
 as $$
 declare
-  after jsonb;
+  after constant jsonb := (tessera_core.unseal(change.sealed, data_key) -> 'value') - hidden;
 begin
-  select (tessera_core.unseal(change.sealed, k.data_key) -> 'value') - hidden into after
-  from tessera_core.data_key(master_keys, change.fact_id) k;
   return jsonb_build_object(
     'version_id', change.id, 'claim_source', change.source, 'claim_status', change.status,
     'valid_from', change.valid_from, 'valid_to', change.valid_to, 'after', after
@@ -89,17 +88,14 @@ end;
 $$;
 
 -- The windows that an undo brought back, in the form of `before`.
-create or replace function tessera_core.restored(
-  master_keys text[], undo tessera_store.changes, hidden text[] default '{}'
-) returns jsonb
+create or replace function tessera_core.restored(undo tessera_store.changes, data_key text, hidden text[] default '{}')
+returns jsonb
 language plpgsql stable
 as $$
 begin
   return to_jsonb(array(
     select tessera_core.valued_window(v.valid_from, v.valid_to, (stated.content -> 'value') - hidden)
-    from tessera_core.data_key(restored.master_keys, undo.fact_id) k
-    cross join tessera_core.displaced(undo.refers_to) v
-    cross join tessera_core.opened(v.stated_by, k.data_key) stated
+    from tessera_core.displaced(undo.refers_to) v, tessera_core.opened(v.stated_by, restored.data_key) stated
     order by v.valid_from
   ));
 end;

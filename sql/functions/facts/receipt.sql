@@ -4,35 +4,31 @@ returns jsonb
 language plpgsql stable
 as $$
 declare
-  reply constant jsonb := jsonb_build_object(
+  reply jsonb := jsonb_build_object(
     'fact_id', receipt.fact_id, 'version_id', change.id, 'claim_status', change.status,
     'recorded_at', tessera_core.instant(change.recorded_at));
 begin
   if ctx.confined_to is not null then
     return reply;
+  elsif change.begins_fact is not false then
+    return reply || '{"before": []}';
   end if;
-  return reply || jsonb_build_object('before', tessera_core.before(ctx.master_keys, change));
+  select reply || jsonb_build_object('before', b.windows) into reply
+  from tessera_core.data_key(ctx.master_keys, change.fact_id) k, tessera_core.before(change, k.data_key) b;
+  return reply;
 end;
 $$;
 
--- Every window that a change superseded, in date order, without the fields in `hidden`.
-create or replace function tessera_core.before(
-  master_keys text[], change tessera_store.changes, hidden text[] default '{}'
-) returns jsonb
-language plpgsql stable
+-- Every window that a change superseded, in date order, without the fields in `hidden`. One row, always.
+create or replace function tessera_core.before(change tessera_store.changes, data_key text, hidden text[] default '{}')
+returns table (windows jsonb)
+language sql stable
 as $$
-begin
-  if change.begins_fact then
-    return '[]'::jsonb;
-  end if;
-  return to_jsonb(array(
+  select to_jsonb(array(
     select tessera_core.valued_window(v.valid_from, v.valid_to, (stated.content -> 'value') - hidden)
-    from tessera_core.data_key(before.master_keys, change.fact_id) k
-    join tessera_store.fact_versions v on v.fact_id = change.fact_id and v.superseded_at = change.recorded_at
-    cross join tessera_core.opened(v.stated_by, k.data_key) stated
-    order by v.valid_from
-  ));
-end;
+    from tessera_store.fact_versions v, tessera_core.opened(v.stated_by, before.data_key) stated
+    where v.fact_id = change.fact_id and v.superseded_at = change.recorded_at
+    order by v.valid_from))
 $$;
 
 create or replace function tessera_core.valued_window(valid_from date, valid_to date, value jsonb) returns jsonb

@@ -3,7 +3,7 @@
 create or replace function tessera_core.unreferenced(
   referenced uuid[], min_age interval, after uuid, through uuid, most integer
 ) returns uuid[]
-language plpgsql set plan_cache_mode = force_custom_plan set jit = off
+language plpgsql set plan_cache_mode = force_custom_plan set jit = off set enable_seqscan = off
 as $$
 declare
   named constant uuid[] := array(select id from unnest(unreferenced.referenced) id where id is not null);
@@ -15,7 +15,13 @@ begin
     select h.id
     from tessera_store.households h
     where h.id > first_out and h.id <= last_in and h.id <> all (named) and h.active and h.created_at <= created_by
-      and (h.origin = 'finalize' or tessera_core.has_finalize_member(h.id))
+      and (h.origin = 'finalize' or exists (
+        -- Each `offset 0` keeps this to a lookup for each household that is left.
+        select
+        from tessera_store.facts f, lateral (
+          select from tessera_store.changes c where c.fact_id = f.id and c.origin = 'finalize' offset 0) c
+        where f.household_id = h.id and f.kind = 'household_member'
+        offset 0))
     order by h.id
     limit unreferenced.most);
 end;
@@ -38,18 +44,6 @@ create or replace function tessera_core.age_of(seconds bigint) returns interval
 language sql immutable
 as $$
   select make_interval(secs => least(greatest(seconds, -1), 1e10))
-$$;
-
-create or replace function tessera_core.has_finalize_member(household_id uuid) returns boolean
-language plpgsql stable set plan_cache_mode = force_generic_plan
-as $$
-begin
-  return exists (
-    select
-    from tessera_store.facts f
-    join tessera_store.changes c on c.fact_id = f.id
-    where f.household_id = has_finalize_member.household_id and f.kind = 'household_member' and c.origin = 'finalize');
-end;
 $$;
 
 create or replace function tessera_core.classify_orphans(ctx tessera_core.context, household_ids uuid[])

@@ -8,10 +8,10 @@ as $$
     tessera_core.summary(f.kind, c), tessera_core.event_type(f.kind, c), c.action::text, f.kind::text,
     f.id, f.person_id, f.household_id,
     case when dated then c.valid_from end, case when dated then c.valid_to end,
-    tessera_core.shown_windows(tessera_core.before(ctx.master_keys, c), dated, belonged),
+    tessera_core.shown_windows(before.windows, dated, belonged),
     tessera_core.without_ssn(opened.content -> 'value'),
     case when c.action = 'undo' then
-      tessera_core.shown_windows(tessera_core.restored(ctx.master_keys, c), dated, belonged)
+      tessera_core.shown_windows(tessera_core.restored(c, k.data_key), dated, belonged)
     end,
     k.data_key is null, tessera_core.author_of(c), c.caller, c.status::text, c.source, c.origin, c.reason,
     c.reported_on, opened.content ->> 'note', opened.content ->> 'evidence_ref', c.refers_to, c.reconstructed_at
@@ -20,6 +20,7 @@ as $$
   cross join lateral (select not tessera_core.is_identity(f.kind)) has (dated)
   cross join tessera_core.data_key(ctx.master_keys, c.fact_id) k
   cross join tessera_core.opened(c.id, k.data_key) opened
+  cross join tessera_core.before(c, k.data_key) before
   where c.id = history_item.change_id
   offset 0
 $$;
