@@ -15,8 +15,8 @@ from tests.support.isolation import open_folder
 from tests.support.servers import Server
 from tests.support.stores import install_store
 
-# 275,000 versions.
-HOUSEHOLDS = 11_000
+# 300,000 versions.
+HOUSEHOLDS = 12_000
 
 
 class Bench(ExitStack):

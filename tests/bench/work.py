@@ -10,13 +10,14 @@ CLAIM = """
       value => $5, source => 'employer')::text"""
 
 
-def correct(caseload, cursor, person=None):
+def correct(caseload, cursor, person=None, statement=CLAIM):
     correction = caseload.correction(person)
-    cursor.execute(CLAIM, [*correction[:4], json.dumps(correction.value)]).fetchone()
+    cursor.execute(statement, [*correction[:4], json.dumps(correction.value)]).fetchone()
 
 
-def sql_corrections(caseload, person=None):
-    return lambda _: partial(correct, caseload, sql_client(caseload.store), person)
+def sql_corrections(caseload, person=None, function="tessera.claim"):
+    statement = CLAIM.replace("tessera.claim", function)
+    return lambda _: partial(correct, caseload, sql_client(caseload.store), person, statement)
 
 
 def sql_reads(store, statement, parameters):
@@ -46,3 +47,7 @@ def http_corrections(server, caseload, prefix="/v1"):
         return "POST", f"{prefix}/persons/{correction.person_id}/income/claims", correction.claim
 
     return requests(server, request)
+
+
+def http_full_reads(server, caseload, prefix="/v1", query=""):
+    return requests(server, lambda: ("GET", f"{prefix}/households/{caseload.household()}/full{query}"))

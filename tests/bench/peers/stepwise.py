@@ -24,7 +24,6 @@ _VERSIONS = """
 _KINDS = {"income": "income", "assets": "asset", "expenses": "expense", "addresses": "address"}
 _PERSON = "id, first_name, last_name, date_of_birth, ssn_last4, external_id, origin, active"
 
-LEAST_WRITE = "insert into stepwise.event_outbox (routing_key, payload) values ('floor', '{}')"
 PGBENCH_CORRECTION = Path(__file__).with_suffix(".pgbench").read_text()
 
 
@@ -75,12 +74,6 @@ def correct(person_id, fact_id, start, until, value, source):
     )
     yield "commit", None
     return {**reply, "recorded_at": recorded_at}
-
-
-def least_write():
-    """One row and its commit: no store can correct a fact for less."""
-    yield LEAST_WRITE, None
-    return {}
 
 
 def read_household(household_id, as_of):

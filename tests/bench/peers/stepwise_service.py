@@ -1,5 +1,6 @@
-"""`tessera serve` with the stepwise routes too: the same server, pool, decoding and token check."""
+"""`tessera serve` with the peers' routes too: the same server, pool, decoding and token check."""
 
+import os
 import sys
 from contextlib import contextmanager
 from datetime import date
@@ -47,14 +48,36 @@ async def stepwise_claim(person_id: UUID, data: Claim[Income], store: Store) -> 
     return await _answer(store, steps)
 
 
-@post("/floor/persons/{person_id:uuid}/income/claims", status=201)
-async def floor_claim(person_id: UUID, data: Claim[Income], store: Store) -> Response[Any]:
-    return await _answer(store, stepwise.least_write())
-
-
 @get("/stepwise/households/{household_id:uuid}/full")
 async def stepwise_household(household_id: UUID, store: Store) -> Response[Any]:
     return await _answer(store, stepwise.read_household(household_id, date.today()))
+
+
+def _ceiling(store, call, *arguments):
+    """A function of ceilings.sql, called as the service calls the store's own."""
+    statement = f"""
+        select bench.{call}::text
+        from set_config('tessera.master_key', $1, true) master_key,
+          set_config('tessera.caller', $2, true) caller"""
+    [(reply,)] = yield statement, [os.environ["TESSERA_MASTER_KEY"], store.caller, *arguments]
+    return msgspec.Raw(reply)
+
+
+def _add_ceiling_claim(name):
+    @post(f"/{name}/persons/{{person_id:uuid}}/income/claims", status=201, name=name)
+    async def claim(person_id: UUID, data: Claim[Income], store: Store) -> Response[Any]:
+        value = msgspec.json.encode(data.value).decode()
+        arguments = person_id, data.fact_id, data.valid_from, data.valid_to, value, data.source
+        return await _answer(store, _ceiling(store, f"{name}('income', $3, $4, $5, $6, $7, $8)", *arguments))
+
+
+_add_ceiling_claim("unchecked_claim")
+_add_ceiling_claim("dedicated_claim")
+
+
+@get("/unsealed/households/{household_id:uuid}/full")
+async def unsealed_household(household_id: UUID, store: Store) -> Response[Any]:
+    return await _answer(store, _ceiling(store, "unsealed_household($3)", household_id))
 
 
 if __name__ == "__main__":

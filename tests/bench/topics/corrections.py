@@ -18,20 +18,28 @@ select tessera.claim(kind => 'income', person_id => bench.id('person', :n), fact
 
 
 def run(bench):
+    compare(bench, "A correction", "tessera.claim", "/v1")
+
+
+def compare(bench, title, function, prefix):
+    """`function` takes the arguments of tessera.claim, and is served under `prefix`."""
     caseload, mariadb = bench.kept(stepwise.loaded), bench.kept(MariaDB)
 
     def scripted(script):
         return partial(pgbench, caseload.store, caseload.pgbench_correction() + script, bench.seconds)
 
     bench.compare(
-        "A correction in SQL, from pgbench",
-        {"Tessera": scripted(PGBENCH_CORRECTION), "stepwise": scripted(stepwise.PGBENCH_CORRECTION)},
+        f"{title} in SQL, from pgbench",
+        {
+            function: scripted(PGBENCH_CORRECTION.replace("tessera.claim", function)),
+            "stepwise": scripted(stepwise.PGBENCH_CORRECTION),
+        },
         {"stepwise": 1.3},
     )
     bench.compare(
-        "A correction in SQL, from Python",
+        f"{title} in SQL, from Python",
         {
-            "Tessera": partial(drive, work.sql_corrections(caseload), bench.seconds),
+            function: partial(drive, work.sql_corrections(caseload, function=function), bench.seconds),
             "stepwise": partial(drive, partial(_stepwise_client, caseload), bench.seconds),
             "MariaDB": partial(drive, partial(_mariadb_client, mariadb, caseload), bench.seconds),
         },
@@ -39,10 +47,10 @@ def run(bench):
     )
     with stepwise_service.serving(bench) as server:
         bench.compare(
-            "A correction over HTTP",
+            f"{title} over HTTP",
             {
-                name: partial(drive, work.http_corrections(server, caseload, prefix), bench.seconds)
-                for name, prefix in (("Tessera", "/v1"), ("stepwise", "/stepwise"))
+                name: partial(drive, work.http_corrections(server, caseload, under), bench.seconds)
+                for name, under in ((function, prefix), ("stepwise", "/stepwise"))
             },
             {"stepwise": 2},
         )

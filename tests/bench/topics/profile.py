@@ -1,10 +1,10 @@
-"""Where the time of a correction goes, and the most that any store could reach over HTTP."""
+"""Where the time of a correction and of a full read goes."""
 
 from functools import partial
 
 from tests.bench import work
-from tests.bench.load import drive, sql_client
-from tests.bench.peers import stepwise, stepwise_service
+from tests.bench.load import sql_client
+from tests.bench.peers import stepwise
 
 CALLS = 2000
 # Functions of which none calls another, so their times add up.
@@ -13,9 +13,8 @@ STEPS = {
     "validation and attribution": "claim_write",
     "locks": "lock_subjects",
     "recorded time": "tick",
-    "conflicts": "require_no_conflict",
-    "sealing, the change and its queue entry": "add_changes",
-    "re-tiling": "retile",
+    "conflicts and the fact's key": "admit",
+    "sealing, the change, its queue entry and re-tiling": "record",
     "the reply's `before`": "receipt",
     "in all": "claim",
 }
@@ -25,12 +24,6 @@ def run(bench):
     caseload = bench.kept(stepwise.loaded)
     _steps(bench, caseload)
     _decryption(bench, caseload)
-    with stepwise_service.serving(bench) as server:
-        sides = {
-            name: partial(drive, work.http_corrections(server, caseload, prefix), bench.seconds)
-            for name, prefix in (("one bare insert", "/floor"), ("stepwise", "/stepwise"))
-        }
-        bench.compare("The ceiling for a correction over HTTP", sides)
 
 
 def _profiled(caseload, call):

@@ -31,7 +31,7 @@ def _over_http(bench, caseload, server):
         return partial(drive, work.requests(server, request), bench.seconds, items=items)
 
     def household(prefix, query=""):
-        return turn(lambda: ("GET", f"{prefix}/households/{caseload.household()}/full{query}"))
+        return partial(drive, work.http_full_reads(server, caseload, prefix, query), bench.seconds)
 
     def persons(count):
         return turn(
