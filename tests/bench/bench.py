@@ -6,11 +6,12 @@ import platform
 import sys
 import time
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import median
 
 from tessera.local.cluster import Cluster
 from tests.bench.caseload import Caseload
+from tests.bench.load import running
 from tests.support.isolation import open_folder
 from tests.support.servers import Server
 from tests.support.stores import install_store
@@ -62,6 +63,24 @@ class Bench(ExitStack):
         sequence(store)  # or the service would do it during the first turns
         return Server(store.environment | {"TESSERA_WORKERS": os.cpu_count()}, store=store, **options)
 
+    def chained(self, store, turn):
+        """A side that pays for chaining all that it writes, as the peers pay for their outbox.
+
+        A write only queues its change. Left alone, that work would be skipped, or fall in a peer's turn.
+        """
+
+        def take_turn():
+            with store.superuser() as session:
+                drain(session)
+                with running(partial(_drain_each_second, session)):
+                    rate = turn()
+                    ended = time.perf_counter()
+                drain(session)
+                overtime = time.perf_counter() - ended
+            return rate._replace(per_second=rate.per_second * self.seconds / (self.seconds + overtime))
+
+        return take_turn
+
     def compare(self, work, sides, targets=None):
         """Run the sides in alternating turns, and report the first one's rate over each of the others'.
 
@@ -103,8 +122,18 @@ class Bench(ExitStack):
 
 def sequence(store):
     with store.superuser() as session:
-        while session.call("sequence_ledger")["more"]:
-            pass
+        drain(session)
+
+
+def drain(session):
+    while session.call("sequence_ledger")["more"]:
+        pass
+
+
+def _drain_each_second(session, stop):
+    """As the service does."""
+    while not stop.wait(1):
+        drain(session)
 
 
 def _number(value):

@@ -7,7 +7,10 @@ import re
 import socket
 import subprocess
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import psycopg
@@ -68,6 +71,19 @@ def timed(call, *, items=1):
     started = time.perf_counter()
     call()
     return Rate(items / (time.perf_counter() - started))
+
+
+@contextmanager
+def running(job):
+    """Runs `job(stop)` beside the block. It must return once that event is set."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(job, stop)
+        try:
+            yield
+        finally:
+            stop.set()
+        outcome.result()
 
 
 def pgbench(store, script, seconds, *, clients=CLIENTS):

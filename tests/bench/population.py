@@ -3,6 +3,7 @@
 from pathlib import Path
 from uuid import uuid4
 
+from tests.bench.bench import drain
 from tests.support.cases import VALUES, claim_of
 from tests.support.orphans import graph, orphan
 
@@ -26,12 +27,7 @@ def surround(caseload):
         for start in range(0, caseload.households, _CHUNK):
             last = min(start + _CHUNK, caseload.households) - 1
             session.execute("select bench.surround(%s, %s)", [start, last])
-        sequence(session)
-
-
-def sequence(session):
-    while session.call("sequence_ledger")["more"]:
-        pass
+        drain(session)
 
 
 def late_rows(session):
@@ -55,7 +51,7 @@ def plant(store, *, members=2, corrections=2, proposals=2):
     with store.superuser() as session:
         case["hold"] = session.call("hold_household", household_id=case["held"], reason="audit")["id"]
         session.call("set_subscription", name="wide")
-        sequence(session)
+        drain(session)
         case["checkpoint"] = session.value("select tessera.checkpoint()")
         return case | {"finalization": saga["id"], "members": members} | late_rows(session)
 

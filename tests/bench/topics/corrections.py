@@ -28,16 +28,20 @@ def compare(bench, title, function, prefix):
     def scripted(script):
         return partial(pgbench, caseload.store, caseload.pgbench_correction() + script, bench.seconds)
 
-    bench.compare(
-        f"{title} in SQL, from pgbench",
+    def against_peers(way, sides, targets):
+        sides[function] = bench.chained(caseload.store, sides[function])
+        bench.compare(f"{title} {way}", sides, targets)
+
+    against_peers(
+        "in SQL, from pgbench",
         {
             function: scripted(PGBENCH_CORRECTION.replace("tessera.claim", function)),
             "stepwise": scripted(stepwise.PGBENCH_CORRECTION),
         },
         {"stepwise": 1.3},
     )
-    bench.compare(
-        f"{title} in SQL, from Python",
+    against_peers(
+        "in SQL, from Python",
         {
             function: partial(drive, work.sql_corrections(caseload, function=function), bench.seconds),
             "stepwise": partial(drive, partial(_stepwise_client, caseload), bench.seconds),
@@ -46,8 +50,8 @@ def compare(bench, title, function, prefix):
         {"stepwise": 1.3, "MariaDB": 1.1},
     )
     with stepwise_service.serving(bench) as server:
-        bench.compare(
-            f"{title} over HTTP",
+        against_peers(
+            "over HTTP",
             {
                 name: partial(drive, work.http_corrections(server, caseload, under), bench.seconds)
                 for name, under in ((function, prefix), ("stepwise", "/stepwise"))

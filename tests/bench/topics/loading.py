@@ -3,10 +3,7 @@
 import json
 import os
 import subprocess
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import partial
 from itertools import count
@@ -15,7 +12,7 @@ from tessera.database.calls import Database
 from tessera.importing.options import Options
 from tessera.importing.run import import_file
 from tests.bench import work
-from tests.bench.load import drive, sql_client
+from tests.bench.load import drive, running, sql_client
 from tests.bench.peers import stepwise
 from tests.bench.peers.mariadb import MariaDB
 from tests.support import TESSERA
@@ -46,6 +43,7 @@ def _batches(bench, caseload):
         name: partial(drive, client, bench.seconds, clients=2, items=BATCH)
         for name, client in clients.items()
     }
+    sides["Tessera"] = bench.chained(caseload.store, sides["Tessera"])
     bench.compare(f"Corrections in batches of {BATCH}", sides, {"MariaDB": 2})
 
 
@@ -148,22 +146,10 @@ def _beside(bench, caseload, name, job):
     alone = partial(drive, work.sql_corrections(caseload), bench.seconds)
 
     def beside():
-        with _running(job):
+        with running(job):
             return alone()
 
     bench.compare(f"Single writes beside {name}", {"beside": beside, "alone": alone}, {"alone": 0.4})
-
-
-@contextmanager
-def _running(job):
-    stop = threading.Event()
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(job, stop)
-        try:
-            yield
-        finally:
-            stop.set()
-        running.result()
 
 
 def _mass_changes(store, stop):
