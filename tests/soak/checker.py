@@ -14,6 +14,15 @@ def _window(payload):
     return [payload[end] and date.fromisoformat(payload[end]) for end in ends]
 
 
+def _is_as_asked(payload, request):
+    author = request["author"]["author_type"]
+    ends = ("close_date", "until") if "close_date" in request else ("valid_from", "valid_to")
+    said = payload["fact_id"], _window(payload), payload["author"]["author_type"], payload.get("after")
+    asked = request["fact_id"], [request[end] for end in ends], author, request.get("value")
+    is_verified = author == "worker" and request.get("verified", False)
+    return said == asked and (payload.get("claim_status") == VERIFIED) == is_verified
+
+
 def _without_values(windows):
     return [replace(window, statement=replace(window.statement, value=None)) for window in windows]
 
@@ -32,6 +41,7 @@ class Checker:
             self.replay,
             self.state,
             self.acknowledgements,
+            self.requests,
             self.answers,
             self.memberships,
             self.erasures,
@@ -79,6 +89,13 @@ class Checker:
         decided = [event["payload"]["proposal_id"] for event in recorded if "proposal_id" in event["payload"]]
         if len(decided) != len(set(decided)):
             yield "a proposal was decided twice"
+
+    def requests(self):
+        """The replay takes each event at its word, so it would agree with a store that misheard."""
+        payloads = {event["id"]: event["payload"] for event in self.events}
+        for request, receipt in self.history.requests:
+            if (payload := payloads.get(receipt["version_id"])) and not _is_as_asked(payload, request):
+                yield "an event is not what was asked"
 
     def answers(self):
         for function, arguments, reply in self.history.answers:

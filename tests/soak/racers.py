@@ -30,6 +30,8 @@ class History:
 
     # The ids of the claims, closes and decisions that were acknowledged.
     changes: list = field(default_factory=list)
+    # (what a claim or close asked for, its receipt)
+    requests: list = field(default_factory=list)
     # (function, arguments with the known_at that was pinned, reply)
     answers: list = field(default_factory=list)
     compensations: list = field(default_factory=list)
@@ -115,6 +117,13 @@ class Racer:
             if receipt["claim_status"] == PROPOSED:
                 self.arena.proposals.append(receipt["version_id"])
 
+    def send(self, function, request):
+        self.note_answers([request], [self.write(self.service, function, **request)])
+
+    def note_answers(self, requests, receipts):
+        self.history.requests.extend(zip(requests, receipts, strict=True))
+        self.note(*receipts)
+
     def author(self):
         applicant = {"author_type": "applicant", "household_id": self.arena.households[0]}
         return self.random.choice([INTAKE, INTAKE, applicant, {"author_type": "system"}])
@@ -131,15 +140,15 @@ class Racer:
         return {"fact_id": fact, "close_date": start, "until": end, "author": self.author()}
 
     def claim(self):
-        self.note(self.write(self.service, "claim", **self.a_claim()))
+        self.send("claim", self.a_claim())
 
     def close(self):
-        self.note(self.write(self.service, "close", **self.a_close()))
+        self.send("close", self.a_close())
 
     def batch(self):
         items = [self.a_claim(), self.a_claim(), self.a_claim(), self.a_close() | {"action": "close"}]
         self.random.shuffle(items)
-        self.note(*self.write(self.service, "claim_batch", items=items)["items"])
+        self.note_answers(items, self.write(self.service, "claim_batch", items=items)["items"])
 
     def move(self):
         leaves, joins = self.random.sample(self.arena.households, 2)
@@ -169,7 +178,7 @@ class Racer:
 
     def touch(self):
         """Someone works on the orphan, and so saves it, unless it is destroyed first."""
-        self.note(self.write(self.service, "claim", **self.a_claim(self.arena.orphan[1])))
+        self.send("claim", self.a_claim(self.arena.orphan[1]))
 
     def compensate(self):
         household, (_, fact) = self.arena.orphan
