@@ -7,7 +7,7 @@ from functools import cache
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.npm import npm_tarball
+from tests.support.npm import node_path, npm_tarball
 from tests.support.waiting import PATIENCE
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
@@ -18,6 +18,7 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", 
 def chromium():
     program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     assert program, f"The console's tests need one of {', '.join(_PROGRAMS)} on PATH."
+    node_path()  # Fetching Node takes an event loop, and none can start while Playwright runs.
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=[*_QUIET, "--disable-lcd-text"])
