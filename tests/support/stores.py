@@ -139,10 +139,12 @@ def cloned(cluster, template):
 
 
 @pytest.fixture(scope="session")
-def cluster():
+def cluster(request):
     """Shared, so never stop it: a test that must makes a Cluster of its own."""
     major = load_settings().postgres_version
-    with open_folder() as folder, Cluster(folder, major=major, settings=QUICK) as running:
+    # Autovacuum would discard plans and change statistics at a moment of its own. A soak needs it.
+    settings = QUICK if request.config.getoption("--soak") else QUICK | {"autovacuum_naptime": "1d"}
+    with open_folder() as folder, Cluster(folder, major=major, settings=settings) as running:
         yield running
 
 
