@@ -46,7 +46,7 @@ def test_every_worker_answers_for_all_and_counts_outlive_one(start_server):
 
 
 def test_lag_is_shown_and_an_outage_leaves_the_rest(start_server, cluster):
-    server = start_server(TESSERA_POOL_TIMEOUT="0.3")
+    server = start_server()
     admin = server.store.superuser()
     admin.call("set_subscription", name="warehouse")
     new_person(admin)

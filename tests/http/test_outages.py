@@ -19,8 +19,8 @@ POOL_SIZE = 3
 def server():
     with open_folder() as folder, Cluster(folder, settings=QUICK) as cluster:
         store = install_store(cluster)
-        pool = {"TESSERA_POOL_SIZE": POOL_SIZE, "TESSERA_POOL_TIMEOUT": 1}
-        with Server(store.environment | pool, store=store) as running:
+        # The default wait for a connection outlasts the pool's pause after a failed attempt to connect.
+        with Server(store.environment | {"TESSERA_POOL_SIZE": POOL_SIZE}, store=store) as running:
             yield running
         store.close()
 

@@ -12,10 +12,12 @@ from tessera.settings import Settings
 from tessera.tokens import Authenticator, LocalVerifier, mint
 
 SETTINGS = Settings(token_secret="c0de" * 16)
+# The invalid tokens are signed when the tests are collected, and must not expire before they run.
+FAR_OFF = 2**33
 
 
 def signed(secret=SETTINGS.token_secret, algorithm="HS256", **changes):
-    claims = {"iss": "tessera", "aud": "tessera", "sub": "ann", "roles": ["worker"], "exp": time.time() + 600}
+    claims = {"iss": "tessera", "aud": "tessera", "sub": "ann", "roles": ["worker"], "exp": FAR_OFF}
     return jwt.encode({k: v for k, v in (claims | changes).items() if v is not None}, secret, algorithm)
 
 
@@ -47,7 +49,7 @@ INVALID = {
     "no audience": signed(aud=None),
     "another issuer": signed(iss="portal"),
     "no expiry": signed(exp=None),
-    "not yet valid": signed(nbf=time.time() + 86400),
+    "not yet valid": signed(nbf=FAR_OFF - 1),
     "no subject": signed(sub=None),
     "an empty subject": signed(sub=""),
     "a NUL in the subject": signed(sub="a\0"),
