@@ -698,7 +698,7 @@ CREATE TABLE tessera_store.redacted_payments (
 
 COMMENT ON TABLE tessera_store.redacted_payments IS 'The month of each shredded claim of an amount paid once, so that its total is known to be incomplete.';
 
-COMMENT ON COLUMN tessera_store.redacted_payments.days IS 'The whole month, or its part within the window of the claim when the payment fell there.';
+COMMENT ON COLUMN tessera_store.redacted_payments.days IS 'The whole month, or its part within the window of the claim when the payment fell there. Every day, for a damaged claim.';
 
 CREATE TABLE tessera_store.redaction_keys (
     fact_id uuid NOT NULL,

@@ -41,7 +41,7 @@ create table tessera_store.redacted_payments (
 comment on table tessera_store.redacted_payments is
   'The month of each shredded claim of an amount paid once, so that its total is known to be incomplete.';
 comment on column tessera_store.redacted_payments.days is
-  'The whole month, or its part within the window of the claim when the payment fell there.';
+  'The whole month, or its part within the window of the claim when the payment fell there. Every day, for a damaged claim.';
 
 create trigger append_only before update or delete or truncate on tessera_store.redacted_payments
 for each statement execute function tessera_store.refuse();

@@ -32,6 +32,7 @@ as $$
 $$;
 
 -- A redacted value cannot be compared, so it is taken to differ when another change states it.
+-- One that was damaged counts from the first day, and any cut of its window may have changed any month.
 create or replace function tessera_core.differing_entries(
   entries_then tessera_core.entry[], entries_now tessera_core.entry[]
 ) returns table (month integer, entry_then tessera_core.entry, entry_now tessera_core.entry)
@@ -44,7 +45,9 @@ as $$
     union all
     select true, e.ordinality::integer, e.* from unnest(entries_now) with ordinality e
   ) e, generate_series(e.first_month, e.end_month - 1) month
-  group by month, (e.tile).fact_id, e.paid_on, case when e.value is null then (e.tile).stated_by end
+  group by month, (e.tile).fact_id, e.paid_on, case when e.value is null then
+    case when e.paid_on = tessera_core.first_day() then (e.tile).id else (e.tile).stated_by end
+  end
   having bool_and(e.is_now) = bool_or(e.is_now) or count(distinct e.value) > 1
 $$;
 

@@ -38,6 +38,7 @@ $$;
 
 -- Each version with the days on which it belongs to the household. A single payment is one day:
 -- it goes when that day is cut from its window, and is not repeated when the window is split.
+-- What was damaged before its redaction may have been either, so each of its tiles counts on every day.
 create or replace function tessera_core.household_tiles(master_keys text[], household_id uuid, known timestamptz)
 returns table (
   kind tessera_store.kind, person_id uuid, tile tessera_store.fact_versions, value jsonb, provenance jsonb,
@@ -45,7 +46,7 @@ returns table (
 )
 language sql stable
 as $$
-  select distinct on (f.id, once.days, case when once.days is null then (s.tile).valid_from end)
+  select distinct on (f.id, once.days, case when upper(once.days) is null then (s.tile).valid_from end)
     f.kind, f.person_id, s.tile, s.content -> 'value', tessera_core.provenance(s.change, s.content, false),
     lower(once.days),
     member.days * datemultirange(coalesce(once.days, daterange((s.tile).valid_from, (s.tile).valid_to)))
@@ -63,7 +64,7 @@ as $$
     and (once.days is null
       or once.days && daterange((s.tile).valid_from, (s.tile).valid_to)
       or not once.days <@ daterange((s.change).valid_from, (s.change).valid_to))
-  order by f.id, once.days, case when once.days is null then (s.tile).valid_from end,
+  order by f.id, once.days, case when upper(once.days) is null then (s.tile).valid_from end,
     (s.tile).stated_by desc, (s.tile).valid_from
 $$;
 

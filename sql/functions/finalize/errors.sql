@@ -3,7 +3,7 @@ insert into tessera_store.error_codes (code, sqlstate, status, message, hint) va
     'It is no orphan. Leave it as it is.'),
   ('has_receipt', 'TS412', 409, 'a finalization wrote part of this household''s graph',
     'It belongs to the reconciler: run `tessera reconcile`, or cancel the finalization.'),
-  ('not_from_finalize', 'TS413', 409, 'the household has no self membership of origin finalize',
+  ('not_from_finalize', 'TS413', 409, 'the household has no readable self membership of origin finalize',
     'Review it, and redact it by hand if it should go.'),
   ('finalization_cancelled', 'TS414', 409, '%s was cancelled', 'Finalize again under a new id.'),
   ('finalization_completed', 'TS415', 409, '%s was completed',

@@ -35,7 +35,7 @@ begin
 end;
 $$;
 
--- The mark that finalize always left.
+-- The mark that finalize always left. A damaged membership proves nothing, so its household is kept.
 create or replace function tessera_core.has_finalize_self(ctx tessera_core.context, household_id uuid)
 returns boolean
 language plpgsql stable
@@ -44,10 +44,9 @@ begin
   return exists (
     select
     from tessera_store.facts f
-    cross join tessera_core.data_key(ctx.master_keys, f.id) k
     join tessera_store.changes c on c.fact_id = f.id
     where f.household_id = has_finalize_self.household_id and f.kind = 'household_member' and c.origin = 'finalize'
-      and tessera_core.unseal(c.sealed, k.data_key) #>> '{value,relationship}' = 'self');
+      and tessera_core.content_if_intact(ctx, c) #>> '{value,relationship}' = 'self');
 end;
 $$;
 

@@ -106,27 +106,31 @@ begin
 end;
 $$;
 
--- A hash that stayed beside its record would confirm a guess at whose record it was.
 -- A single payment counts in a month that only its value names. Unless that much is kept, the
--- month's total would drop and still look complete.
+-- month's total would drop and still look complete. A damaged value may have named any month.
 create or replace function tessera_core.keep_payment_months(ctx tessera_core.context, fact_ids uuid[]) returns void
 language plpgsql
 as $$
 begin
   insert into tessera_store.redacted_payments (change_id, days)
-  select c.id, case when paid <@ stated then whole_month * stated else whole_month end
+  select c.id, case
+    when content is null then daterange(tessera_core.first_day(), null)
+    when paid <@ stated then whole_month * stated
+    else whole_month
+  end
   from tessera_store.facts f
-  cross join tessera_core.data_key(ctx.master_keys, f.id) k
   join tessera_store.changes c on c.fact_id = f.id
-  cross join tessera_core.pay_day(c, tessera_core.unseal(c.sealed, k.data_key)) paid
+  cross join tessera_core.content_if_intact(ctx, c) content
+  cross join tessera_core.pay_day(c, content) paid
   cross join tessera_core.month_of(lower(paid)) month
   cross join daterange(tessera_core.month_start(month), tessera_core.month_start(month + 1)) whole_month
   cross join daterange(c.valid_from, c.valid_to) stated
   where f.id = any (keep_payment_months.fact_ids) and f.kind in ('income', 'expense')
-    and c.action = 'claim' and c.status <> 'proposed' and paid is not null;
+    and c.action = 'claim' and c.status <> 'proposed' and (content is null or paid is not null);
 end;
 $$;
 
+-- A hash that stayed beside its record would confirm a guess at whose record it was.
 create or replace function tessera_core.forget_hashes(fact_ids uuid[], leave_tombstones boolean) returns void
 language plpgsql
 as $$

@@ -68,6 +68,22 @@ as $$
   offset 0
 $$;
 
+-- For erasure, which must get past a damaged value or data key: null for those, as for a shredded one.
+-- A master key that is wrong or missing still fails, by its fingerprint and with a code of its own.
+create or replace function tessera_core.content_if_intact(ctx tessera_core.context, change tessera_store.changes)
+returns jsonb
+language plpgsql stable
+as $$
+begin
+  return (
+    select tessera_core.unseal(change.sealed, k.data_key) from tessera_core.data_key(ctx.master_keys, change.fact_id) k);
+exception when external_routine_invocation_exception or data_exception then
+  -- pgcrypto says the same when it can open nothing at all. Then this fails too.
+  perform tessera_core.hash_key(ctx);
+  return null;
+end;
+$$;
+
 -- A change with its content unsealed: null when the key is shredded or nothing was sealed.
 create or replace function tessera_core.opened(change_id uuid, data_key text)
 returns table (change tessera_store.changes, content jsonb)
