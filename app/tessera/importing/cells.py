@@ -23,6 +23,26 @@ class Uncomputed(Unusable):
     cause = "holds a formula with no saved result. Recalculate the workbook in a spreadsheet, and save it"
 
 
+class MergedDown(str):
+    """The value of a cell that several rows share."""
+
+
+class MergedExact(MergedDown, Exact):
+    pass
+
+
+class MergedAcross(Unusable):
+    """A blank that shows the value of a column to its left."""
+
+    cause = "is merged with the column before it. Unmerge them, and give each its own value or none"
+
+
+class Hidden(Unusable):
+    """Some spreadsheets keep what a cell held before it was merged."""
+
+    cause = "holds a value that a merged range hides. Unmerge the cells, and keep the right one"
+
+
 class BadCell(Exception):
     """The message finishes a sentence that starts with the column's name."""
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tessera.exporting import CSV_COLUMNS
 from tessera.failure import Failure
-from tessera.importing.cells import BadCell, day_order_shown_by, read_date
+from tessera.importing.cells import BadCell, MergedAcross, day_order_shown_by, read_date
 from tessera.importing.options import Options, Renames, squashed
 from tessera.importing.tables import Rows, Table, UnclosedQuote
 
@@ -55,6 +55,8 @@ class Header:
     columns: list[Column]
     # The titles of the columns that are not read.
     unused: list[str]
+    # Each further place that a merged title stands over, with that title's column.
+    spanned: list[tuple[int, Column]]
 
     def rows(self) -> Rows:
         """Those below the header, but for empty ones and the header's repeats on later pages."""
@@ -110,6 +112,7 @@ class _Candidate(NamedTuple):
     table: Table
     line: int
     titles: list[str]
+    covered: set[int]
 
 
 def _only_sheet(found: list[_Candidate], best: _Candidate, renames: Renames, kind: str) -> _Candidate:
@@ -139,7 +142,8 @@ def _best_row(table: Table, known: dict[str, tuple[str, str]], renames: Renames)
     for line, cells in _top_rows(table):
         count = len({_name(cell, renames) for cell in cells} & known.keys())
         if count > (best.known if best else 0):
-            best = _Candidate(count, table, line, _titles(cells))
+            covered = {place for place, cell in enumerate(cells) if isinstance(cell, MergedAcross)}
+            best = _Candidate(count, table, line, _titles(cells), covered)
     return best
 
 
@@ -174,7 +178,13 @@ def _header(found: _Candidate, known: dict[str, tuple[str, str]], renames: Renam
                 f"The column {title} at line {found.line} is not known, but may be {field}.\n"
                 f"Hint: Say so with --map '{title}={field}', or leave it out with --map '{title}='."
             )
-    return Header(found.table, found.line, found.titles, columns, [found.titles[place] for place in unused])
+    spanned = [
+        (place, column)
+        for column in columns
+        for place in takewhile(found.covered.__contains__, range(column.place + 1, len(names)))
+    ]
+    left_out = [found.titles[place] for place in unused]
+    return Header(found.table, found.line, found.titles, columns, left_out, spanned)
 
 
 def _resembled(found: _Candidate, place: int, absent: dict[str, str]) -> str | None:

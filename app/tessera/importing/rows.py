@@ -11,16 +11,18 @@ from msgspec import Raw
 
 from tessera.failure import Failure
 from tessera.importing import cells
-from tessera.importing.cells import BadCell, Unusable
+from tessera.importing.cells import BadCell, MergedDown, Unusable
 from tessera.importing.conventions import Conventions
 from tessera.importing.header import Column, Header
 from tessera.importing.options import KINDS, Options, Renames, code_key, squashed
+from tessera.importing.tables import Unended
 from tessera.spreadsheet import unguard
 
 Reader = Callable[[str], Any]
 # How databases write an empty cell. Null is also a name.
 _NULLS = frozenset({"NULL", "null", "\\N"})
 _NAMES = ("first_name", "last_name", "name")
+_MARKED = (cells.Exact, MergedDown)
 _SPLIT_NUMBER = re.compile(r"[($ -]*\d{1,3},\d{3}(\.\d+)?\)? *")
 # Dates and codes repeat, so each spelling is read once.
 _remembering = lru_cache(maxsize=20_000)
@@ -31,6 +33,8 @@ class RowReader:
 
     def __init__(self, header: Header, terms: dict[str, Any], renames: Renames, options: Options) -> None:
         self.skipped = 0
+        # The last line, if a cut within its last cell would not show.
+        self.unended_line: int | None = None
         self._header, self._terms, self._renames, self._options = header, terms, renames, options
         self._conventions = Conventions(options, header.table.delimiter, self._cells_of_type)
         # An export has to come back just as the store held it.
@@ -42,12 +46,26 @@ class RowReader:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for line, texts in self._header.rows():
+            if type(texts) is Unended:
+                self._check_ending(line, texts)
             row = self._row(line, texts)
             # An export has every kind in one file, and a row with no value for what was redacted.
             if row.pop("kind", self._options.kind) != self._options.kind or row.pop("redacted", False):
                 self.skipped += 1
             else:
                 yield row
+
+    def _check_ending(self, line: int, texts: list[str]) -> None:
+        """Not a reject, since the rows after a cut are missing too."""
+        if len(texts) < self._width:
+            column = self._header.titles[len(texts) - 1] or len(texts)
+            raise Failure(
+                f"The file looks cut off at line {line}, column {column}: that row has {len(texts)} of "
+                f"{self._width} cells, and no line ending.\n"
+                "Hint: Copy or save the file again. If the row is whole, add a line ending after it."
+            )
+        if len(texts) - 1 == self._header.columns[-1].place:
+            self.unended_line = line
 
     def _row(self, line: int, texts: list[str]) -> dict[str, Any]:
         value: dict[str, Any] = {}
@@ -58,6 +76,10 @@ class RowReader:
         elif missing and ("".join(texts[missing:]).strip() or self._splits_a_number(texts)):
             cause = "has more cells than the header. Put quotes around a cell that holds the delimiter"
             return _rejected(line, None, cause)
+        for place, column in self._header.spanned:
+            if "".join(texts[place : place + 1]).strip():
+                cause = "has a title that is merged over several columns. Give each its own title"
+                row.setdefault("fault", (column, cause))
         for column, read, in_value in self._columns:
             try:
                 if (text := texts[column.place]) and (cell := read(text)) is not None:
@@ -89,7 +111,6 @@ class RowReader:
     def _reader_for(self, column: Column) -> Reader:
         if column.type == "code":
             return _remembering(self._code_reader(column.field))
-        file = self._conventions
         readers: dict[str, Reader] = {
             "text": lambda text: self._text(text, column),
             "external_id": cells.read_external_id,
@@ -100,7 +121,7 @@ class RowReader:
             "kind": _read_kind,
             "date": _remembering(self._date),
             "end": _remembering(self._end),
-            "money": lambda text: cells.read_number(text, file.money_mark, file.comma_allowed),
+            "money": self._money,
             "number": self._quantity,
         }
         return readers[column.type]
@@ -142,6 +163,14 @@ class RowReader:
             )
         return end + timedelta(days=1) if self._options.end_dates == "inclusive" else end
 
+    def _money(self, text: str) -> str:
+        if isinstance(text, MergedDown):
+            raise BadCell(
+                "is merged over several rows, so it could be their total or the amount of each. "
+                "Unmerge it, and give each row its own"
+            )
+        return cells.read_number(text, self._conventions.money_mark, self._conventions.comma_allowed)
+
     def _quantity(self, text: str) -> Raw:
         is_share, file = text.endswith("%"), self._conventions
         number = Decimal(
@@ -157,7 +186,7 @@ class RowReader:
 
 def _trimmed(text: str) -> str:
     if type(text) is not str:
-        return text
+        return MergedDown(_trimmed(str(text))) if type(text) is MergedDown else text
     text = unguard(text.strip()).strip()
     # How a CSV tells Excel to keep leading zeros.
     return text[2:-1] if text.startswith('="') and text.endswith('"') and text[2:-1].isdigit() else text
@@ -173,10 +202,12 @@ def _read(may_be_long: bool, nulls: frozenset[str], read: Reader, text: str) -> 
     if len(text) > 500 and not may_be_long:
         raise BadCell("is too long")
     cell = read(text)
-    return str(cell) if isinstance(cell, cells.Exact) else cell
+    return str(cell) if isinstance(cell, _MARKED) else cell
 
 
 def _exported(text: str) -> str:
+    if isinstance(text, Unusable):
+        raise BadCell(text.cause)
     if "\0" in text:
         raise BadCell("holds a NUL character")
     return unguard(str(text))

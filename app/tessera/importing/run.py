@@ -37,6 +37,7 @@ class Outcome:
     loaded: bool = False
     first_rejects: list[Reject] = field(default_factory=list)
     unused_columns: list[str] = field(default_factory=list)
+    unended_line: int | None = None
 
 
 def import_file(database: Database, options: Options, progress: Progress) -> Outcome:
@@ -97,7 +98,9 @@ def _check(
     _stage(database, rows, progress)
     counts = database.call("review_import") | {"skipped": rows.skipped}
     rejects = list(islice(read_rejects(database, header), _REJECTS_SHOWN)) if counts["rejected"] else []
-    return header, Outcome(counts, first_rejects=rejects, unused_columns=header.unused)
+    return header, Outcome(
+        counts, first_rejects=rejects, unused_columns=header.unused, unended_line=rows.unended_line
+    )
 
 
 def _stage(database: Database, rows: Iterable[dict[str, Any]], progress: Progress) -> None:

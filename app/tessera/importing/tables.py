@@ -25,6 +25,10 @@ class UnclosedQuote(Failure):
     pass
 
 
+class Unended(list[str]):
+    """The last row of a text file, when no line ending shows that it is whole."""
+
+
 @dataclass(frozen=True)
 class Table:
     """One way to read a file: by a delimiter, or as one of its sheets."""
@@ -55,18 +59,19 @@ def _sample(path: Path) -> bytes:
 
 def _rows(path: Path, encoding: str, delimiter: str) -> Rows:
     line = 1
+    unended: list[int] = []
     try:
         with path.open(encoding=encoding, newline="") as file:
             # A quote that is never closed swallows the last line, which gives it away.
             reader = csv.reader(
-                chain(_lines(file), [_END_OF_FILE]), delimiter=delimiter, skipinitialspace=True
+                chain(_lines(file, unended), [_END_OF_FILE]), delimiter=delimiter, skipinitialspace=True
             )
             for cells in reader:
                 if cells == [_END_OF_FILE]:
                     return
                 if cells and cells[-1].endswith(_END_OF_FILE):
                     raise UnclosedQuote(f"Line {line} opens a quote that is never closed.")
-                yield line, cells
+                yield line, Unended(cells) if unended else cells
                 line = reader.line_num + 1
     except UnicodeError:
         raise Failure(
@@ -79,8 +84,11 @@ def _rows(path: Path, encoding: str, delimiter: str) -> Rows:
         raise UnclosedQuote(f"Line {line} has a cell that is far too long. Is a quote left open?") from None
 
 
-def _lines(file: TextIO) -> Iterator[str]:
+def _lines(file: TextIO, unended: list[int]) -> Iterator[str]:
+    """`unended` gets the number of a line with no ending, which can only be the last."""
     for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
-        if len(line) == _LONGEST_LINE:
-            raise Failure(f"Line {number} is longer than {_LONGEST_LINE:,} characters.")
+        if line[-1] not in "\r\n":
+            if len(line) == _LONGEST_LINE:
+                raise Failure(f"Line {number} is longer than {_LONGEST_LINE:,} characters.")
+            unended.append(number)
         yield line

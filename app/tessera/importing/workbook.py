@@ -2,12 +2,12 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from copy import copy
 from datetime import datetime
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -16,6 +16,7 @@ import openpyxl
 
 from tessera.failure import Failure
 from tessera.importing.cells import Exact, Uncomputed, Unusable
+from tessera.importing.merges import merged_ranges, unmerged
 from tessera.importing.tables import Rows, Table
 
 _MEBIBYTE = 1024 * 1024
@@ -35,7 +36,12 @@ def sheet_tables(path: Path, stack: ExitStack) -> list[Table]:
         file = stack.enter_context(path.open("rb"))
         book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
         stack.enter_context(closing(book))
-    return [Table(partial(_rows, path, sheet, stale), sheet=sheet.title) for sheet in book.worksheets]
+    return [
+        Table(
+            partial(_shown_rows, path, sheet, stale, cache(partial(_ranges, path, sheet))), sheet=sheet.title
+        )
+        for sheet in book.worksheets
+    ]
 
 
 @contextmanager
@@ -75,6 +81,15 @@ def _saved_results(sheet: Any) -> Any:
     twin.parent = copy(sheet.parent)
     twin.parent._data_only = True
     return twin
+
+
+def _ranges(path: Path, sheet: Any) -> list[bytes]:
+    with _explaining(path), sheet._get_source() as source:
+        return merged_ranges(source)
+
+
+def _shown_rows(path: Path, sheet: Any, stale: bool, ranges: Callable[[], list[bytes]]) -> Rows:
+    return unmerged(_rows(path, sheet, stale), ranges()) if ranges() else _rows(path, sheet, stale)
 
 
 def _rows(path: Path, sheet: Any, stale: bool) -> Rows:
