@@ -181,6 +181,14 @@ def test_a_nul_in_a_text_of_the_path(refuse):
     refuse("DELETE", "/v1/vocabularies/source/codes/7741%00", 404, "no_such_route")
 
 
+def test_an_escaped_slash_in_an_id_leads_to_no_other_route(refuse, case):
+    refuse("GET", "/v1/persons/%2F", 404, "no_such_route")
+    refuse("GET", "/v1/persons/{person}%2fincome", 404, "no_such_route")
+    close = f"/v1/persons/{{person}}%2Fincome%2Fclaims%2F{case.facts['income']}"
+    refuse("DELETE", close, 404, "no_such_route")
+    assert case.worker.ok("GET", f"/v1/persons/{case.person_id.replace('-', '%2D')}")["id"] == case.person_id
+
+
 def test_an_id_that_names_nothing_or_anothers_fact(refuse, case):
     refuse("GET", "/v1/persons/{unknown}", 404, "not_found", "person_id")
     refuse(

@@ -4,6 +4,9 @@ import json
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from string import Formatter
+from urllib.parse import quote
+from uuid import UUID
 
 import httpx
 import pytest
@@ -20,6 +23,8 @@ from tests.support.cases import Case
 
 DOCUMENT = Path(__file__).parents[2] / "openapi.json"
 CHECKS = [content_type_conformance, response_schema_conformance]
+ODD_SEGMENTS = [quote(MISFIT), "%00", "%ff", "%2F", "x" * 5000, UUID(int=0), UUID(int=2**128 - 1)]
+ODD_KEYS = [b"", b"\xff", MISFIT.encode() * 200]
 
 
 def blend(data, working, made_up):
@@ -42,6 +47,28 @@ def send(data, client, operation, working, made_up):
     return client.request(operation.method, operation.path.format_map(working["path"]), **options)
 
 
+def judge(made_up, reply):
+    label = made_up.operation.label
+    assert reply.status_code < 500, f"{label}: {reply.text}"
+    made_up.validate_response(reply, checks=CHECKS)
+    if not reply.is_success:
+        assert not found_in(reply.text), label
+        assert reply.json()["code"] != "value_out_of_range", f"{label} names no field"
+
+
+def some_operations(soak, quick):
+    """All of them in the soak."""
+    operations = [found.ok() for found in schemathesis.openapi.from_path(DOCUMENT).get_all_operations()]
+    assert {operation.label for operation in operations} == set(all_access())
+    return soak.random().sample(operations, soak.size(quick=quick, long=len(operations)))
+
+
+def working_request(operation, case):
+    working = dict(all_access()[operation.label].request(case))
+    ids = {"person_id": case.person_id, "household_id": case.household_id}
+    return working | {"path": ids | working.get("path", {})}
+
+
 def fuzz(operation, client, working, sized):
     statuses = Counter()
 
@@ -50,32 +77,42 @@ def fuzz(operation, client, working, sized):
     def request_once(data, made_up):
         reply = send(data, client, operation, working, made_up)
         statuses[reply.status_code] += 1
-        assert reply.status_code < 500, f"{operation.label}: {reply.text}"
-        made_up.validate_response(reply, checks=CHECKS)
-        if not reply.is_success:
-            assert not found_in(reply.text), operation.label
-            assert reply.json()["code"] != "value_out_of_range", f"{operation.label} names no field"
+        judge(made_up, reply)
 
     request_once()
     return statuses
 
 
 def test_no_request_gets_a_500_a_reply_outside_its_schema_or_its_value_back(start_server, seeded, soak):
-    server, access, statuses = start_server(), all_access(), Counter()
+    server, statuses = start_server(), Counter()
     client = server.client(*STAFF)
-    operations = [found.ok() for found in schemathesis.openapi.from_path(DOCUMENT).get_all_operations()]
-    assert {operation.label for operation in operations} == set(access)
-    operations = soak.random().sample(operations, soak.size(quick=25, long=len(operations)))
+    operations = some_operations(soak, quick=25)
     for operation in operations:
         with closing(Case(server)) as case:
-            working = dict(access[operation.label].request(case))
-            working["path"] = {"person_id": case.person_id, "household_id": case.household_id} | working.get(
-                "path", {}
-            )
-            statuses += fuzz(operation, client, working, seeded(quick=4, long=30))
+            statuses += fuzz(operation, client, working_request(operation, case), seeded(quick=4, long=30))
     assert sum(count for status, count in statuses.items() if status < 300) > statuses[404]
     soak.count("routes", len(operations))
     soak.count("requests made up from the schema", statuses.total())
+
+
+def test_nor_does_an_odd_path_or_idempotency_key(start_server, soak):
+    """The requests above keep their real ids, and send no key."""
+    server, statuses = start_server(), Counter()
+    client = server.client(*STAFF)
+    for operation in some_operations(soak, quick=12):
+        names = [name for _, name, *_ in Formatter().parse(operation.path) if name]
+        odd = [({name: segment}, {}) for name in names for segment in ODD_SEGMENTS]
+        odd += [({}, {header.name: key}) for header in operation.headers for key in ODD_KEYS]
+        with closing(Case(server)) as case:
+            options = working_request(operation, case)
+            ids = options.pop("path")
+            for segments, headers in odd:
+                path = operation.path.format_map(ids | segments)
+                reply = client.request(operation.method, path, headers=headers, **options)
+                judge(operation.Case(path_parameters={name: str(ids[name]) for name in names}), reply)
+                statuses[reply.status_code] += 1
+    assert statuses[404] and statuses[422]
+    soak.count("requests with an odd path or key", statuses.total())
 
 
 def test_a_reply_outside_its_schema_would_be_caught(server):

@@ -18,6 +18,8 @@ from tessera.problems import Problem, problem
 
 _REQUEST_ID = re.compile(rb"[A-Za-z0-9._-]{8,64}")
 _IDEMPOTENCY_KEY = re.compile(rb"[ -~]{1,255}")
+# Paths are routed once decoded, so a slash that a client escaped in an id would lead to another route.
+_NUL_OR_SLASH = re.compile(rb"%00|%2[Ff]")
 
 
 def request_id_of(headers: dict[bytes, bytes]) -> bytes:
@@ -62,7 +64,7 @@ def record(
 async def _answer(
     service: Service, route: Route, scope: Scope, receive: Receive, headers: dict[bytes, bytes]
 ) -> Response[Any]:
-    if "\0" in scope["path"]:
+    if b"%" in scope["raw_path"] and _NUL_OR_SLASH.search(scope["raw_path"]):
         raise problem("no_such_route")
     caller = "" if route.public else await service.authenticator.caller(_bearer_token(headers))
     # A copy, because Litestar caches the parameters of a path.
