@@ -111,3 +111,12 @@ def test_a_cut_file_loads_nothing_even_with_rejects(loaded, tmp_path, encoding, 
 def test_a_last_cell_that_could_be_cut_gets_a_note(loaded):
     assert "Line 4 has no line ending" in loaded.run(CLEAN.rstrip(), "income", *EXCLUSIVE).stderr
     assert "line ending" not in loaded.run(CLEAN, "income", *EXCLUSIVE).stderr
+
+
+def test_neither_half_of_a_broken_row_loads(loaded, tmp_path):
+    broken = (
+        "person_external_id,income_type,frequency,amount,valid_from,employer,valid_to\n"
+        "008,wages,monthly,5.00,2024-01-15,Birch\nand Sons,2024-03-01\n"
+    )
+    assert loaded.load(broken, "income", *EXCLUSIVE, "--rejects", tmp_path / "out.csv") == {"rejected": 2}
+    assert "line 2, column employer: employer goes on in the next line" in loaded.refusal(broken)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache, partial
+from itertools import chain, pairwise
 from typing import Any
 
 from msgspec import Raw
@@ -42,12 +43,20 @@ class RowReader:
         self._columns = [(c, self._cell_reader(c), c.field in terms["fields"]) for c in header.columns]
         # Empty titles at the end stand for no column.
         self._width = max(place for place, title in enumerate(header.titles, 1) if title)
+        needed = [c.place + 1 for c in header.columns if c.field in ("valid_from", "last_name")]
+        self._fewest = max(needed) if needed and header.table.delimiter else 0
         self._defaults = {"source": options.source} if options.source else {}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for line, texts in self._header.rows():
+        for (line, texts), (_, following) in pairwise(chain(self._header.rows(), [(0, [])])):
             if type(texts) is Unended:
                 self._check_ending(line, texts)
+            # Too short to be a row, what follows is just the rest of this one.
+            if 0 < len(following) < self._fewest and len(texts) + len(following) - 1 == self._width > len(
+                texts
+            ):
+                yield self._broken(line, texts)
+                continue
             row = self._row(line, texts)
             # An export has every kind in one file, and a row with no value for what was redacted.
             if row.pop("kind", self._options.kind) != self._options.kind or row.pop("redacted", False):
@@ -66,6 +75,10 @@ class RowReader:
             )
         if len(texts) - 1 == self._header.columns[-1].place:
             self.unended_line = line
+
+    def _broken(self, line: int, texts: list[str]) -> dict[str, Any]:
+        column = next((c for c in self._header.columns if c.place == len(texts) - 1), None)
+        return _rejected(line, column, "goes on in the next line. Put quotes around a cell with a line break")
 
     def _row(self, line: int, texts: list[str]) -> dict[str, Any]:
         value: dict[str, Any] = {}
