@@ -214,6 +214,25 @@ def test_the_limit_on_a_body_is_one_mebibyte_with_or_without_a_length(refuse, ca
     refuse("POST", "/v1/households", 413, "body_too_large", content=iter([at_limit, b" "]))
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "status", "connection"),
+    [
+        ("/v1/households", b" " * (2**20 + 1), 413, "close"),
+        ("/v1/households", [b" " * 2**20, b" "], 413, "close"),
+        ("/v1/households?misspelt=1", b"{}", 422, "close"),
+        ("/v1/nowhere", b"{}", 404, "close"),
+        ("/v1/nowhere", b"", 404, None),
+        ("/v1/households", b"{", 400, None),
+    ],
+    ids=["too long", "too long in chunks", "bad query", "no route", "no body", "body was read"],
+)
+def test_a_refusal_that_leaves_a_body_unread_says_that_the_connection_ends(
+    case, path, body, status, connection
+):
+    reply = case.worker.post(path, content=body)
+    assert (reply.status_code, reply.headers.get("connection")) == (status, connection)
+
+
 @pytest.mark.parametrize("name", ["\\u0000", 'O\'Brien "$1" %s', "Nguyễn 🙂", "{a,b}\\"])
 def test_odd_text_is_kept_as_it_is(case, name):
     body = "\ufeff" + json.dumps({"name": name})

@@ -12,7 +12,7 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.types import ASGIApp, HTTPScope, Middleware, Receive, Send
 
-from tessera.http.exchange import exchange, record, request_id_of
+from tessera.http.exchange import exchange, leaving_body_unread, record, request_id_of
 from tessera.http.responses import Response, problem_response
 from tessera.http.routing import Route, all_mounts, all_routes
 from tessera.http.service import Service
@@ -67,7 +67,9 @@ def _outside_routes(
         (error.status_code, error.headers or {}) if isinstance(error, HTTPException) else (500, {})
     )
     refusal = problem(_CODE_BY_STATUS.get(status, "internal_error"))
-    request_id = request_id_of(dict(request.scope["headers"])).decode()
+    sent = dict(request.scope["headers"])
+    request_id = request_id_of(sent).decode()
+    closing = {name.decode(): text.decode() for name, text in leaving_body_unread(sent)}
     notes = {"request_id": request_id, "code": refusal.code}
     if refusal.status == 500:
         notes |= {"level": "error", **describe(error)}
@@ -77,5 +79,5 @@ def _outside_routes(
         response.body,
         status_code=refusal.status,
         media_type=response.media_type,
-        headers={**headers, "cache-control": "no-store", "x-request-id": request_id},
+        headers={**headers, **closing, "cache-control": "no-store", "x-request-id": request_id},
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 from litestar.types import Receive, Scope, Send
 
-from tessera.http.responses import Response, problem_response
+from tessera.http.responses import Headers, Response, problem_response
 from tessera.http.routing import Route
 from tessera.http.service import Service, Store
 from tessera.logs import describe, log
@@ -28,16 +28,26 @@ def request_id_of(headers: dict[bytes, bytes]) -> bytes:
     return given if given and _REQUEST_ID.fullmatch(given) else b"%016x" % random.getrandbits(64)
 
 
+def leaving_body_unread(headers: dict[bytes, bytes]) -> Headers:
+    """The server drops a connection with a body still on it. Untold, a client would lose its next request."""
+    has_body = b"transfer-encoding" in headers or headers.get(b"content-length", b"0") != b"0"
+    return ((b"connection", b"close"),) if has_body else ()
+
+
 async def exchange(service: Service, route: Route, scope: Scope, receive: Receive, send: Send) -> None:
     started = perf_counter()
     headers = dict(scope["headers"])
     request_id = request_id_of(headers)
     notes: dict[str, Any] = {"request_id": request_id.decode()}
+    body = None
     try:
-        response = await _answer(service, route, scope, receive, headers)
+        caller, arguments = await _admit(service, route, scope, headers)
+        body = b"" if route.method == "GET" else await _read_body(receive, headers, route.max_body)
+        response = await _answer(service, route, headers, caller, arguments, body)
     except Exception as error:
         refusal = error if isinstance(error, Problem) else problem("internal_error")
-        response = problem_response(refusal, notes["request_id"])
+        closing = leaving_body_unread(headers) if body is None else ()
+        response = problem_response(refusal, notes["request_id"], closing)
         notes["code"] = refusal.code
         if refusal.status == 500:
             notes |= {"level": "error", **describe(error)}
@@ -61,9 +71,10 @@ def record(
         observer(method, template, status, seconds)
 
 
-async def _answer(
-    service: Service, route: Route, scope: Scope, receive: Receive, headers: dict[bytes, bytes]
-) -> Response[Any]:
+async def _admit(
+    service: Service, route: Route, scope: Scope, headers: dict[bytes, bytes]
+) -> tuple[str, dict[str, Any]]:
+    """The caller, and the arguments in the address. No body is read for a request that fails here."""
     if b"%" in scope["raw_path"] and _NUL_OR_SLASH.search(scope["raw_path"]):
         raise problem("no_such_route")
     caller = "" if route.public else await service.authenticator.caller(_bearer_token(headers))
@@ -72,12 +83,20 @@ async def _answer(
     query = route.query(scope["query_string"])
     if query is not None:
         arguments["query"] = query
+    return caller, arguments
+
+
+async def _answer(
+    service: Service,
+    route: Route,
+    headers: dict[bytes, bytes],
+    caller: str,
+    arguments: dict[str, Any],
+    body: bytes,
+) -> Response[Any]:
     if route.body:
-        arguments["data"] = route.body(await _read_body(receive, headers, route.max_body))
-    elif route.method != "GET" and (await _read_body(receive, headers, route.max_body)).strip() not in (
-        b"",
-        b"{}",
-    ):
+        arguments["data"] = route.body(body)
+    elif body.strip() not in (b"", b"{}"):
         raise problem("unknown_field", "this route takes no body", "Leave the body out.")
     if route.wants_store:
         fresh = b"no-cache" in headers.get(b"cache-control", b"").lower()
