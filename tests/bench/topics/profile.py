@@ -9,7 +9,8 @@ from tests.bench.peers import stepwise
 CALLS = 2000
 # Functions of which none calls another, so their times add up.
 STEPS = {
-    "caller, right and master key": "enter",
+    "caller and right": "require_right",
+    "settings and master key": "context_of",
     "validation and attribution": "claim_write",
     "locks": "lock_subjects",
     "recorded time": "tick",
